@@ -1,0 +1,58 @@
+// Bit operations that the standard library lacks.
+#pragma once
+
+#include <bit>
+#include <cassert>
+#include <concepts>
+#include <cstdint>
+
+#ifdef __BMI2__
+#include <immintrin.h>
+#endif
+
+namespace pinochle {
+
+// The positions of a word's set bits, lowest first, for a range-based for.
+template <std::unsigned_integral Word>
+class BitsOf {
+ public:
+  constexpr explicit BitsOf(Word word) : word_(word) {}
+  constexpr BitsOf begin() const { return *this; }
+  constexpr BitsOf end() const { return BitsOf(0); }
+  constexpr int operator*() const { return std::countr_zero(word_); }
+  constexpr void operator++() { word_ &= word_ - 1; }
+  constexpr bool operator==(const BitsOf&) const = default;
+
+ private:
+  Word word_;
+};
+
+constexpr int count_bits(std::uint64_t word) {
+#if defined(__x86_64__) && !defined(__POPCNT__)
+  // Without the instruction, std::popcount is a library call.
+  word -= (word >> 1) & 0x5555555555555555;
+  word = (word & 0x3333333333333333) + ((word >> 2) & 0x3333333333333333);
+  return static_cast<int>((((word + (word >> 4)) & 0x0F0F0F0F0F0F0F0F) * 0x0101010101010101) >> 56);
+#else
+  return std::popcount(word);
+#endif
+}
+
+// The position of the set bit that has `n` set bits below it.
+inline int nth_bit(std::uint64_t word, int n) {
+  assert(n < count_bits(word));
+#ifdef __BMI2__
+  return std::countr_zero(_pdep_u64(std::uint64_t{1} << n, word));
+#else
+  for (; n > 0; --n) word &= word - 1;
+  return std::countr_zero(word);
+#endif
+}
+
+// All ones if `condition`, else zero: for choices that a branch predictor could not learn.
+template <std::unsigned_integral Word>
+constexpr Word mask_if(bool condition) {
+  return Word{0} - static_cast<Word>(condition);
+}
+
+}  // namespace pinochle
