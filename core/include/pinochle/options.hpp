@@ -18,6 +18,7 @@ struct Spec {
 
   // Names come back in lower case, with `_` for `-` in an option's. Throws std::invalid_argument.
   static Spec parse(std::string_view text);
+  bool sets(std::string_view option) const;
 };
 
 // Named settings, each bound to a variable that must outlive this object.

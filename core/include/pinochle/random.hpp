@@ -9,6 +9,23 @@
 
 namespace pinochle {
 
+// Several small choices from one random word: each roll uses what the last one left over.
+// The bias is under the product of the bounds / 2^32.
+class Dice {
+ public:
+  constexpr explicit Dice(std::uint32_t word) : word_(word) {}
+
+  constexpr int roll(int bound) {
+    const std::uint64_t product = word_ * static_cast<std::uint64_t>(bound);
+    word_ = static_cast<std::uint32_t>(product);
+    return static_cast<int>(product >> 32);
+  }
+  int pick(std::uint64_t set) { return nth_bit(set, roll(count_bits(set))); }
+
+ private:
+  std::uint32_t word_;
+};
+
 // SplitMix64 (Steele, Lea and Flood 2014).
 class Rng {
  public:
@@ -23,7 +40,7 @@ class Rng {
   constexpr std::uint32_t next32() { return static_cast<std::uint32_t>(next() >> 32); }
 
   // In [0, bound), with a bias under bound / 2^32.
-  constexpr int below(int bound) { return static_cast<int>((next32() * static_cast<std::uint64_t>(bound)) >> 32); }
+  constexpr int below(int bound) { return Dice(next32()).roll(bound); }
   // In [0, 1).
   constexpr float fraction() { return static_cast<float>(next() >> 40) * 0x1p-24F; }
   // The position of one of the set bits.

@@ -1,0 +1,23 @@
+# Finds a development library: an installed copy, else conda-forge's, else the pinned upstream source.
+include(FetchContent)
+set(PINOCHLE_TOOLS_DIR ${PROJECT_SOURCE_DIR}/build/tools CACHE PATH "Where conda-forge packages are installed")
+
+macro(pinochle_require package version conda_name repository tag)
+  find_package(${package} ${version} CONFIG QUIET PATHS ${PINOCHLE_TOOLS_DIR})
+  find_program(PINOCHLE_CONDA NAMES micromamba mamba conda)
+  if(NOT ${package}_FOUND AND PINOCHLE_CONDA)
+    set(verb create)
+    if(EXISTS ${PINOCHLE_TOOLS_DIR}/conda-meta)
+      set(verb install)
+    endif()
+    message(STATUS "Installing ${conda_name} from conda-forge")
+    execute_process(COMMAND ${PINOCHLE_CONDA} ${verb} --yes --quiet --prefix ${PINOCHLE_TOOLS_DIR}
+                            --override-channels --channel conda-forge "${conda_name}>=${version}")
+    find_package(${package} ${version} CONFIG QUIET PATHS ${PINOCHLE_TOOLS_DIR})
+  endif()
+  if(NOT ${package}_FOUND)
+    message(STATUS "Building ${package} ${tag} from source")
+    FetchContent_Declare(${package} GIT_REPOSITORY ${repository} GIT_TAG ${tag} GIT_SHALLOW ON SYSTEM)
+    FetchContent_MakeAvailable(${package})
+  endif()
+endmacro()

@@ -1,0 +1,32 @@
+// All that one player may know of a deal, history included, and nothing else.
+#pragma once
+
+#include <array>
+#include <cstdint>
+
+#include "pinochle/history.hpp"
+#include "pinochle/position.hpp"
+
+namespace pinochle {
+
+class Deal;
+
+struct View {
+  Rules rules;
+  Position position;
+  History history;
+  Scores start_scores{};
+  Cards dealt;                           // the player's first twelve cards
+  Card turned;                           // the upcard before any exchange
+  std::array<Card, kStockTricks> draws;  // the player's own: one for each stock trick completed
+
+  Actions legal() const { return position.legal(rules); }
+  int draw_count() const { return position.table.in_playoff() ? kStockTricks : position.table.trick; }
+
+  // A whole deal, played from its first card, that gives this player this view.
+  Deal sample(std::uint64_t seed) const;
+
+  bool operator==(const View&) const = default;
+};
+
+}  // namespace pinochle
