@@ -33,7 +33,7 @@ struct Printer {
   }
   std::string operator()(const std::vector<int>& numbers) const {
     std::string text;
-    for (const int number : numbers) text += (text.empty() ? "" : "/") + std::to_string(number);
+    for (const int number : numbers) text.append(text.empty() ? "" : "/").append(std::to_string(number));
     return text;
   }
 };

@@ -57,11 +57,10 @@ std::string joined(const std::vector<std::string>& items, std::string_view separ
   return text;
 }
 
-std::string in_quotes(std::string_view text) {
-  constexpr std::size_t kLongest = 60;
+std::string in_quotes(std::string_view text, std::size_t longest) {
   constexpr std::string_view kHex = "0123456789abcdef";
   std::string shown = "'";
-  while (!text.empty() && shown.size() <= kLongest) {
+  while (!text.empty() && shown.size() <= longest) {
     const std::size_t length = printable_length(text);
     const auto byte = static_cast<unsigned char>(text.front());
     shown += length > 0 ? std::string(text.substr(0, length)) : std::string{'\\', 'x', kHex[byte >> 4], kHex[byte & 15]};

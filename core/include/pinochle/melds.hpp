@@ -52,7 +52,7 @@ namespace detail {
 // The suits that have a bit at the queen.
 template <class Word>
 constexpr Word suits_at_queen(Word faces) {
-  Word suits = (faces & faces_of(Rank::kQueen)) >> 2;
+  Word suits = faces >> 2 & 0x041041;
   suits |= suits >> 5;
   return (suits | suits >> 10) & 0xF;
 }

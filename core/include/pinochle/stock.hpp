@@ -18,6 +18,9 @@ class Stock {
   static constexpr int kSlots = 2 * kStockTricks;
   static constexpr int kUpcardSlot = kSlots - 1;
 
+  constexpr Stock() = default;
+  constexpr Stock(std::uint64_t winners, std::uint64_t losers) : words_{winners, losers} {}
+
   constexpr Card at(int slot) const { return Card(static_cast<int>(words_[slot & 1] >> shift(slot) & 31)); }
   constexpr Card upcard() const { return at(kUpcardSlot); }
   constexpr void set(int slot, Card card) {
@@ -30,6 +33,9 @@ class Stock {
     for (int slot = 2 * trick; slot < kSlots; ++slot) cards.add(at(slot));
     return cards;
   }
+
+  // The slots of one side, winners (0) or losers (1), from the first trick up.
+  constexpr std::uint64_t word(int side) const { return words_[side]; }
 
   bool operator==(const Stock&) const = default;
 

@@ -29,6 +29,8 @@ struct Table {
   constexpr bool is_over() const { return phase == Phase::kOver; }
   constexpr bool in_playoff() const { return trick >= kStockTricks; }
   constexpr Faces trumps() const { return faces_of(trump); }
+  // Who leads the trick in play, or has just won it.
+  constexpr int leader() const { return player ^ (phase == Phase::kReply ? 1 : 0); }
 
   // Counts points at once. Returns whether they win the match, which ends the deal on the spot.
   constexpr bool score(int seat, int points, const Rules& rules) {

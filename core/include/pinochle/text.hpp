@@ -1,6 +1,7 @@
 // Small helpers for reading users' text and quoting it back in errors.
 #pragma once
 
+#include <cstddef>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -14,6 +15,6 @@ std::string_view trimmed(std::string_view text);
 std::vector<std::string_view> split(std::string_view text, std::string_view separators);
 std::string joined(const std::vector<std::string>& items, std::string_view separator);
 // In quotes and cut short, as valid UTF-8 with no control character.
-std::string in_quotes(std::string_view text);
+std::string in_quotes(std::string_view text, std::size_t longest = 60);
 
 }  // namespace pinochle
