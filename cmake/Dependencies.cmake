@@ -1,18 +1,19 @@
-# Finds a development library: an installed copy, else conda-forge's, else the pinned upstream source.
+# Finds a library: an installed copy, else conda-forge's, else the pinned upstream source.
+# Further arguments go to find_package.
 include(FetchContent)
 set(PINOCHLE_TOOLS_DIR ${PROJECT_SOURCE_DIR}/build/tools CACHE PATH "Where conda-forge packages are installed")
 
-macro(pinochle_require package version conda_name repository tag)
-  find_package(${package} ${version} CONFIG QUIET PATHS ${PINOCHLE_TOOLS_DIR})
+macro(pinochle_require package version conda_spec repository tag)
+  find_package(${package} ${version} CONFIG QUIET ${ARGN} PATHS ${PINOCHLE_TOOLS_DIR})
   find_program(PINOCHLE_CONDA NAMES micromamba mamba conda)
   if(NOT ${package}_FOUND AND PINOCHLE_CONDA)
     set(verb create)
     if(EXISTS ${PINOCHLE_TOOLS_DIR}/conda-meta)
       set(verb install)
     endif()
-    message(STATUS "Installing ${conda_name} from conda-forge")
+    message(STATUS "Installing ${conda_spec} from conda-forge")
     execute_process(COMMAND ${PINOCHLE_CONDA} ${verb} --yes --quiet --prefix ${PINOCHLE_TOOLS_DIR}
-                            --override-channels --channel conda-forge "${conda_name}>=${version}")
+                            --override-channels --channel conda-forge "${conda_spec}")
     find_package(${package} ${version} CONFIG QUIET PATHS ${PINOCHLE_TOOLS_DIR})
   endif()
   if(NOT ${package}_FOUND)
@@ -21,3 +22,8 @@ macro(pinochle_require package version conda_name repository tag)
     FetchContent_MakeAvailable(${package})
   endif()
 endmacro()
+
+# conda-forge's libraries need the newer C++ runtime that comes with them.
+function(pinochle_find_tools_runtime target)
+  target_link_directories(${target} PRIVATE ${PINOCHLE_TOOLS_DIR}/lib)
+endfunction()

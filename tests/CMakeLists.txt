@@ -1,4 +1,4 @@
-pinochle_require(Catch2 3 catch2 https://github.com/catchorg/Catch2.git v3.8.1)
+pinochle_require(Catch2 3 catch2>=3 https://github.com/catchorg/Catch2.git v3.8.1)
 
 foreach(part core search)
   file(GLOB sources CONFIGURE_DEPENDS ${part}/*.cpp)
@@ -6,6 +6,7 @@ foreach(part core search)
   target_include_directories(${part}_tests PRIVATE .)
   target_compile_definitions(${part}_tests PRIVATE PINOCHLE_TEST_DATA="${CMAKE_CURRENT_SOURCE_DIR}/data")
   target_link_libraries(${part}_tests PRIVATE pinochle::${part} Catch2::Catch2WithMain)
+  pinochle_find_tools_runtime(${part}_tests)
   pinochle_warn(${part}_tests)
   add_test(NAME ${part} COMMAND ${part}_tests)
 endforeach()

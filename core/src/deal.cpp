@@ -32,12 +32,13 @@ Deal::Deal(const Deck& deck, const Rules& rules, int dealer, Scores scores)
     : rules_(rules), deck_(deck), start_scores_(scores), state_(checked_start(deck, rules, dealer, scores)) {}
 
 void Deal::apply(Action action) {
-  if (id_of(action) >= kActions) throw std::invalid_argument("there is no action " + std::to_string(id_of(action)));
+  if (id_of(action) >= kActions)
+    throw std::invalid_argument("there is no action " + std::to_string(id_of(action)));
   if (is_over()) throw std::invalid_argument(to_text(action) + " is not legal: the deal is over");
   const int seat = player();
   if ((legal() & bit_of(action)) == 0) {
-    throw std::invalid_argument(to_text(action) + " is not legal: player " + std::to_string(seat) + " may choose from " +
-                                actions_to_text(legal()));
+    throw std::invalid_argument(to_text(action) + " is not legal: player " + std::to_string(seat) +
+                                " may choose from " + actions_to_text(legal()));
   }
   const Hand before = state_.hands[seat];
   const Suit trump = state_.table.trump;
@@ -75,7 +76,8 @@ View Deal::view(int seat) const {
   Cards dealt;
   const int first = seat == state_.table.dealer ? kHandSize : 0;
   for (int place = first; place < first + kHandSize; ++place) dealt.add(deck_[place]);
-  return {rules_, state_.position(seat, gone_), history_, start_scores_, dealt, deck_[kUpcardPlace], draws_[seat]};
+  return {rules_, state_.position(seat, gone_), history_,    start_scores_,
+          dealt,  deck_[kUpcardPlace],          draws_[seat]};
 }
 
 }  // namespace pinochle

@@ -11,7 +11,8 @@ void Match::apply(Action action) {
   deals_.back().apply(action);
   const Table table = deal().state().table;
   if (table.is_over() && table.winner == Table::kNobody) {
-    const Deal next(shuffled_deck(derive_seed(seed_, deals_.size())), deal().rules(), table.dealer ^ 1, deal().scores());
+    const Deal next(shuffled_deck(derive_seed(seed_, deals_.size())), deal().rules(), table.dealer ^ 1,
+                    deal().scores());
     deals_.push_back(next);
   }
 }

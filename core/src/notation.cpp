@@ -11,8 +11,9 @@ namespace pinochle {
 namespace {
 
 constexpr std::array<std::string_view, kDeclarations> kDeclarationNames = {
-    "pass", "exchange", "dix", "run", "marriage:C", "marriage:D", "marriage:H", "marriage:S", "aces", "kings",
-    "queens", "jacks", "pinochle", "double-aces", "double-kings", "double-queens", "double-jacks", "double-pinochle"};
+    "pass",       "exchange",    "dix",          "run",           "marriage:C",   "marriage:D",
+    "marriage:H", "marriage:S",  "aces",         "kings",         "queens",       "jacks",
+    "pinochle",   "double-aces", "double-kings", "double-queens", "double-jacks", "double-pinochle"};
 
 // The spellings of each rank and suit, longest first.
 constexpr std::array<std::string_view, kRanks> kRankSpellings = {"nine 9 n", "jack j",     "queen q",
@@ -82,8 +83,9 @@ class CardReader {
 
   [[noreturn]] void fail(std::size_t start) const {
     const std::string_view rest = typed_.substr(start);
-    throw std::invalid_argument(in_quotes(rest.substr(0, rest.find_first_of(" \t\r\n,;", 1))) +
-                                " is not a card: give a rank (9 J Q K T A) and a suit (C D H S), as in QS or 10h");
+    throw std::invalid_argument(
+        in_quotes(rest.substr(0, rest.find_first_of(" \t\r\n,;", 1))) +
+        " is not a card: give a rank (9 J Q K T A) and a suit (C D H S), as in QS or 10h");
   }
 
   std::string_view typed_;
@@ -148,7 +150,8 @@ Card parse_card(std::string_view text) {
 Suit parse_suit(std::string_view text) {
   CardReader reader(text);
   const std::optional<int> suit = reader.more() ? reader.suit() : std::nullopt;
-  if (!suit || reader.more()) throw std::invalid_argument(in_quotes(text) + " is not a suit: give C, D, H or S");
+  if (!suit || reader.more())
+    throw std::invalid_argument(in_quotes(text) + " is not a suit: give C, D, H or S");
   return static_cast<Suit>(*suit);
 }
 
@@ -166,9 +169,11 @@ Deck parse_deck(std::string_view text) {
 Action parse_action(std::string_view text) {
   std::string name;
   const std::string lower = lowered(text);
-  for (const std::string_view word : split(lower, " \t\r\n_-:")) name.append(name.empty() ? "" : "-").append(word);
+  for (const std::string_view word : split(lower, " \t\r\n_-:"))
+    name.append(name.empty() ? "" : "-").append(word);
   const auto* const found = std::ranges::find(kDeclarationNames, name);
-  if (found != kDeclarationNames.end()) return action_with_id(kFaces + static_cast<int>(found - kDeclarationNames.begin()));
+  if (found != kDeclarationNames.end())
+    return action_with_id(kFaces + static_cast<int>(found - kDeclarationNames.begin()));
   for (const std::string_view prefix : {"marriage-in-", "marriage-"}) {
     if (name.starts_with(prefix)) return marriage_in(parse_suit(name.substr(prefix.size())));
   }

@@ -42,7 +42,8 @@ struct Printer {
 
 Spec Spec::parse(std::string_view text) {
   constexpr std::size_t kLongest = 8192;
-  if (text.size() > kLongest) throw std::invalid_argument("a spec may have at most 8192 bytes: " + in_quotes(text));
+  if (text.size() > kLongest)
+    throw std::invalid_argument("a spec may have at most 8192 bytes: " + in_quotes(text));
   const std::size_t colon = text.find(':');
   Spec spec{lowered(trimmed(text.substr(0, colon))), {}};
   if (colon == std::string_view::npos) return spec;
@@ -82,8 +83,8 @@ void Options::add(std::string name, bool& variable, std::string help) {
 }
 
 void Options::add(std::string name, int& variable, int low, int high, std::string help) {
-  add({std::move(name), "a whole number from " + std::to_string(low) + " to " + std::to_string(high), std::move(help),
-       [&variable] { return Value(std::int64_t{variable}); },
+  add({std::move(name), "a whole number from " + std::to_string(low) + " to " + std::to_string(high),
+       std::move(help), [&variable] { return Value(std::int64_t{variable}); },
        [&variable, low, high](std::string_view text) {
          const std::optional<double> number = read_number(text, low, high);
          if (!number || *number != std::floor(*number)) return false;
@@ -121,8 +122,9 @@ void Options::apply(const Spec& spec) const {
     if (option == options_.end()) {
       std::vector<std::string> names(options_.size());
       std::ranges::transform(options_, names.begin(), &Option::name);
-      throw std::invalid_argument(spec.name + " has no option " + in_quotes(name) +
-                                  (names.empty() ? "; it takes none" : "; its options are " + joined(names, ", ")));
+      throw std::invalid_argument(
+          spec.name + " has no option " + in_quotes(name) +
+          (names.empty() ? "; it takes none" : "; its options are " + joined(names, ", ")));
     }
     if (!option->set(value)) {
       throw std::invalid_argument(name + " must be " + option->allowed + ", not " + in_quotes(value));

@@ -12,7 +12,8 @@ namespace {
 
 // Users list the points from the ace down.
 Options::Option card_points_option(std::array<int, kRanks>& points) {
-  return {"card_points", "six whole numbers from 0 to " + std::to_string(kMaxCardPoints) + ", for A T K Q J 9",
+  return {"card_points",
+          "six whole numbers from 0 to " + std::to_string(kMaxCardPoints) + ", for A T K Q J 9",
           "what each card won is worth",
           [&points] { return Options::Value(std::vector<int>(points.rbegin(), points.rend())); },
           [&points](std::string_view text) {
@@ -57,7 +58,8 @@ Options Rules::options() {
   }
   all.add("fresh_card", fresh_card, "a meld needs a card that has not been melded yet");
   all.add("played_dix_scores", played_dix_scores, "a dix scores when it is played to a stock trick");
-  all.add("must_head", must_head, {"always", "trump_lead"}, "when a playoff reply that follows suit has to win");
+  all.add("must_head", must_head, {"always", "trump_lead"},
+          "when a playoff reply that follows suit has to win");
   all.add("counting", counting, {"at_end", "running"}, "when card points count toward the target");
   return all;
 }
@@ -67,7 +69,8 @@ Rules Rules::parse(std::string_view text) {
   const bool bare = text.find('=') < text.find(':');
   const Spec spec = Spec::parse((bare ? "standard:" : "") + std::string(text));
   if (spec.name != "standard" && spec.name != "classic") {
-    throw std::invalid_argument("unknown rules " + in_quotes(spec.name) + "; the presets are standard and classic");
+    throw std::invalid_argument("unknown rules " + in_quotes(spec.name) +
+                                "; the presets are standard and classic");
   }
   Rules rules = spec.name == "classic" ? classic() : Rules();
   rules.options().apply(spec);

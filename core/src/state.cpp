@@ -13,7 +13,8 @@ std::string_view broken_in(const Hand& hand, Suit trump) {
   const std::array<Faces, 4> members = {kCouples, kAllFaces & ~faces_of(Rank::kNine) & ~faces_of(Rank::kTen),
                                         kPinochleFaces, faces_of(trump)};
   for (int kind = 0; kind < 4; ++kind) {
-    if ((hand.served[kind].any() & ~members[kind]) != 0) return "a card has served in a class that it is not in";
+    if ((hand.served[kind].any() & ~members[kind]) != 0)
+      return "a card has served in a class that it is not in";
   }
   return {};
 }
@@ -29,7 +30,8 @@ std::string_view broken_count(const State& state, const Rules& rules) {
   if (table.is_over() && table.trick < kTricks) return {};
   const int size = table.in_playoff() ? kTricks - table.trick : kHandSize;
   if (state.hands[table.player].held.size() != size - (table.phase == Phase::kMeld ? 1 : 0) ||
-      state.hands[table.player ^ 1].held.size() != size - (table.phase == Phase::kReply || table.phase == Phase::kMeld ? 1 : 0)) {
+      state.hands[table.player ^ 1].held.size() !=
+          size - (table.phase == Phase::kReply || table.phase == Phase::kMeld ? 1 : 0)) {
     return "a hand has the wrong number of cards";
   }
   if (table.phase == Phase::kReply) in_play.add(table.led);
@@ -71,7 +73,8 @@ std::string_view State::broken_invariant(const Rules& rules) const {
   if (stock.upcard().suit() != table.trump) return "the upcard is not a trump";
   if ((legal(rules) == 0) != is_over()) return "a deal in progress has no legal action";
   const bool reached = table.scores[0] >= rules.target || table.scores[1] >= rules.target;
-  if (reached != (table.winner != Table::kNobody) || (reached && !is_over())) return "the winner does not fit the scores";
+  if (reached != (table.winner != Table::kNobody) || (reached && !is_over()))
+    return "the winner does not fit the scores";
   return {};
 }
 

@@ -41,10 +41,12 @@ class DeckBuilder {
   // Fails only under `fresh_card`, where a meld can rule some worlds out.
   std::optional<Deck> build(const State& world, Rng& rng) const {
     Deck deck = known_;
-    for (int slot = 2 * view_.draw_count(); slot < Stock::kUpcardSlot; ++slot) deck[place_of(slot)] = world.stock.at(slot);
+    for (int slot = 2 * view_.draw_count(); slot < Stock::kUpcardSlot; ++slot)
+      deck[place_of(slot)] = world.stock.at(slot);
     std::uint64_t open = (std::uint64_t{1} << arrivals_.size()) - 1;
     for (const Secret& secret : all_secrets(world)) {
-      const std::uint64_t window = open & ((std::uint64_t{1} << secret.end) - 1) & (~std::uint64_t{0} << secret.earliest);
+      const std::uint64_t window =
+          open & ((std::uint64_t{1} << secret.end) - 1) & (~std::uint64_t{0} << secret.earliest);
       if (window == 0) return {};
       const int arrival = rng.pick(window);
       open ^= std::uint64_t{1} << arrival;
@@ -70,7 +72,9 @@ class DeckBuilder {
   }
 
   void add_secrets(Cards cards, std::vector<Secret>& secrets) const {
-    cards.for_each([&](Card card) { secrets.push_back({card, earliest_[card.id()], static_cast<int>(arrivals_.size())}); });
+    cards.for_each([&](Card card) {
+      secrets.push_back({card, earliest_[card.id()], static_cast<int>(arrivals_.size())});
+    });
   }
 
   // The tightest windows come first.
@@ -78,10 +82,12 @@ class DeckBuilder {
     std::vector<Secret> secrets = secrets_;
     add_secrets(world.hands[opponent_].concealed(), secrets);
     if (opponent_took_upcard_) {
-      const auto last = std::ranges::find(secrets.rbegin(), secrets.rend(), view_.position.upcard, &Secret::card);
+      const auto last =
+          std::ranges::find(secrets.rbegin(), secrets.rend(), view_.position.upcard, &Secret::card);
       secrets.erase(std::prev(last.base()));
     }
-    std::ranges::sort(secrets, {}, [](const Secret& s) { return std::tuple(s.end, -s.earliest, s.card.id()); });
+    std::ranges::sort(secrets, {},
+                      [](const Secret& s) { return std::tuple(s.end, -s.earliest, s.card.id()); });
     return secrets;
   }
 

@@ -9,7 +9,8 @@ namespace {
 
 Deal replay(const Vector& vector) {
   INFO(vector.line());
-  Deal deal(parse_deck(vector.text("deck")), vector.rules(), vector.number("dealer"), vector.scores("scores"));
+  Deal deal(parse_deck(vector.text("deck")), vector.rules(), vector.number("dealer"),
+            vector.scores("scores"));
   const std::vector<std::string> actions = vector.words("actions");
   const std::vector<std::string> legal = vector.words("legal");
   for (std::size_t i = 0; i < actions.size(); ++i) {
@@ -18,7 +19,8 @@ Deal replay(const Vector& vector) {
   }
   REQUIRE(deal.is_over());
   REQUIRE(deal.scores() == vector.scores("final_scores"));
-  REQUIRE(deal.state().table.winner == (vector.text("winner") == "null" ? Table::kNobody : vector.number("winner")));
+  REQUIRE(deal.state().table.winner ==
+          (vector.text("winner") == "null" ? Table::kNobody : vector.number("winner")));
   return deal;
 }
 

@@ -21,7 +21,8 @@ class Vector {
     if (name == std::string::npos) throw std::runtime_error("no field " + key);
     const std::size_t start = name + key.size() + 3;
     const std::size_t bracket = std::string_view("\"[{").find(line_[start]);
-    if (bracket == std::string_view::npos) return line_.substr(start, line_.find_first_of(",}", start) - start);
+    if (bracket == std::string_view::npos)
+      return line_.substr(start, line_.find_first_of(",}", start) - start);
     return line_.substr(start + 1, line_.find(std::string_view("\"]}")[bracket], start + 1) - start - 1);
   }
   int number(const std::string& key) const { return std::stoi(text(key)); }

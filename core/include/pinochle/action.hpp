@@ -39,7 +39,9 @@ constexpr int id_of(Action action) { return static_cast<int>(action); }
 constexpr Action action_with_id(int id) { return static_cast<Action>(id); }
 constexpr Actions bit_of(Action action) { return Actions{1} << id_of(action); }
 constexpr Action play_of(Card card) { return action_with_id(card.id()); }
-constexpr Action marriage_in(Suit suit) { return action_with_id(id_of(Action::kMarriageClubs) + static_cast<int>(suit)); }
+constexpr Action marriage_in(Suit suit) {
+  return action_with_id(id_of(Action::kMarriageClubs) + static_cast<int>(suit));
+}
 constexpr bool is_play(Action action) { return id_of(action) < kFaces; }
 constexpr bool is_meld(Action action) { return action >= Action::kDix; }
 constexpr Card card_of(Action play) { return Card(id_of(play)); }

@@ -52,6 +52,7 @@ class Cards {
   constexpr Cards() = default;
   constexpr Cards(Faces first, Faces second) : bits_(first | std::uint64_t{second} << 32) {}
   static constexpr Cards both_of(Faces faces) { return {faces, faces}; }
+  static constexpr Cards of_bits(std::uint64_t bits) { return Cards(bits); }
   static constexpr Cards deck() { return both_of(kAllFaces); }
 
   constexpr std::uint64_t bits() const { return bits_; }

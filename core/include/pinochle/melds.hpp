@@ -27,7 +27,9 @@ struct MeldShape {
 inline constexpr auto kMeldShapes = [] {
   std::array<std::array<MeldShape, kDeclarations>, kSuits> shapes{};
   for (int trump = 0; trump < kSuits; ++trump) {
-    const auto at = [&](Action meld, int offset = 0) -> auto& { return shapes[trump][id_of(meld) - kFaces + offset]; };
+    const auto at = [&](Action meld, int offset = 0) -> auto& {
+      return shapes[trump][id_of(meld) - kFaces + offset];
+    };
     at(Action::kDix) = {dix_of(static_cast<Suit>(trump)).bit(), MeldClass::kRunOrDix};
     at(Action::kRun) = {run_of(static_cast<Suit>(trump)), MeldClass::kRunOrDix};
     at(Action::kPinochle) = {kPinochleFaces, MeldClass::kPinochle};
@@ -137,7 +139,8 @@ constexpr void lay_down(Hand& hand, Action meld, Suit trump, bool fresh_card) {
   }
   hand.face_up |= copies;
   hand.served_in(shape.kind) |= copies;
-  hand.served_in(MeldClass::kMarriage) |= copies & Cards::both_of(kCouples & mask_if<Faces>(meld == Action::kRun));
+  hand.served_in(MeldClass::kMarriage) |=
+      copies & Cards::both_of(kCouples & mask_if<Faces>(meld == Action::kRun));
 }
 
 // Under `fresh_card`, a meld that passes over a face shows the opponent that no copy of it is concealed.

@@ -41,7 +41,9 @@ struct Position {
     const Cards on_stock(table.in_playoff() ? 0 : upcard.bit(), 0);
     return Cards::deck() - (gone + own.held + other.held + on_stock);
   }
-  constexpr int face_down_stock() const { return table.in_playoff() ? 0 : Stock::kUpcardSlot - 2 * table.trick; }
+  constexpr int face_down_stock() const {
+    return table.in_playoff() ? 0 : Stock::kUpcardSlot - 2 * table.trick;
+  }
 
   // The same on every platform.
   std::uint64_t hash() const;

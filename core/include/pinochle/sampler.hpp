@@ -40,6 +40,9 @@ class Sampler {
     return world;
   }
 
+  // A world in which the opponent conceals these of the unseen cards.
+  State with(Cards concealed, Rng& rng) const;
+
   // Every distinct world with its weight, or none if there are more than `limit`.
   std::vector<World> enumerate(std::size_t limit) const;
 
@@ -52,6 +55,7 @@ class Sampler {
 
  private:
   State known_;
+  Cards unseen_cards_;
   std::array<Card, kMostUnseen> unseen_;
   int unseen_count_ = 0;
   int first_slot_;

@@ -95,8 +95,9 @@ struct State {
   // For callers that keep `gone()` up to date themselves.
   constexpr Position position(int seat, Cards played) const {
     const Hand& other = hands[seat ^ 1];
-    return {hands[seat], table.in_playoff() ? other : other.as_seen(), played, table, stock.upcard(),
-            static_cast<std::uint8_t>(seat)};
+    return {hands[seat],    table.in_playoff() ? other : other.as_seen(),
+            played,         table,
+            stock.upcard(), static_cast<std::uint8_t>(seat)};
   }
 
   // The first invariant that does not hold, or nothing.

@@ -25,7 +25,8 @@ class Stock {
   constexpr Card upcard() const { return at(kUpcardSlot); }
   constexpr void set(int slot, Card card) {
     std::uint64_t& word = words_[slot & 1];
-    word = (word & ~(std::uint64_t{31} << shift(slot))) | static_cast<std::uint64_t>(card.id()) << shift(slot);
+    word = (word & ~(std::uint64_t{31} << shift(slot))) | static_cast<std::uint64_t>(card.id())
+                                                              << shift(slot);
   }
   // What is left to draw at the start of `trick`, the upcard included.
   constexpr Cards left_at(int trick) const {

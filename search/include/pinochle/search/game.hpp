@@ -1,0 +1,77 @@
+// What the searches ask of a game, and of the parts that a user may replace.
+#pragma once
+
+#include <concepts>
+#include <cstdint>
+#include <span>
+
+#include "pinochle/random.hpp"
+
+namespace pinochle {
+
+inline constexpr int kMostActions = 64;
+
+// A two-player zero-sum game whose actions are the numbers 0 to 63. Chance lies in the hidden part of
+// the State, so `apply` is deterministic.
+template <class G>
+concept Game =
+    std::copyable<typename G::State> && requires(const G& game, typename G::State& state, int action) {
+      { game.player(state) } -> std::convertible_to<int>;           // 0 or 1
+      { game.legal(state) } -> std::convertible_to<std::uint64_t>;  // one bit an action; none once it is over
+      game.apply(state, action);
+      { game.reward(state) } -> std::convertible_to<float>;  // at the end, for player 0; of the order of 1
+    };
+
+// Gives a state that the searching player cannot tell from the real one.
+template <class S, class G>
+concept SamplerFor = requires(S& sampler, Rng& rng) {
+  { sampler(rng) } -> std::convertible_to<typename G::State>;
+};
+
+struct Outcome {
+  float reward = 0;  // for player 0
+  int moves = 0;     // simulated on the way
+};
+
+// Values a state, and may use it up.
+template <class R, class G>
+concept RolloutFor = requires(R& rollout, typename G::State& state, Rng& rng) {
+  { rollout(state, rng) } -> std::convertible_to<Outcome>;
+};
+
+// Values many states in one call.
+template <class R, class G>
+concept BatchRolloutFor = requires(R& rollout, std::span<typename G::State> states,
+                                   std::span<Outcome> outcomes, Rng& rng) { rollout(states, outcomes, rng); };
+
+// A rollout that asks `policy(state, legal, rng)` for each action.
+template <Game G, class Policy>
+auto rollout_by(const G& game, Policy policy) {
+  return [&game, policy](typename G::State& state, Rng& rng) {
+    int moves = 0;
+    for (std::uint64_t legal = game.legal(state); legal != 0; legal = game.legal(state), ++moves) {
+      game.apply(state, policy(state, legal, rng));
+    }
+    return Outcome{static_cast<float>(game.reward(state)), moves};
+  };
+}
+
+template <Game G>
+auto random_rollout(const G& game) {
+  return rollout_by(game,
+                    [](const typename G::State&, std::uint64_t legal, Rng& rng) { return rng.pick(legal); });
+}
+
+// Runs either kind of rollout on many states.
+template <Game G, class Rollout>
+void roll_out(Rollout& rollout, std::span<typename G::State> states, std::span<Outcome> outcomes, Rng& rng) {
+  if constexpr (BatchRolloutFor<Rollout, G>) {
+    rollout(states, outcomes, rng);
+  } else {
+    for (std::size_t i = 0; i < states.size(); ++i) outcomes[i] = rollout(states[i], rng);
+  }
+}
+
+constexpr float reward_for(int player, float reward) { return reward * static_cast<float>(1 - 2 * player); }
+
+}  // namespace pinochle

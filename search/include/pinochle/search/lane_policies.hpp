@@ -1,0 +1,152 @@
+// The random and the greedy policy, and the sampler, for Lanes. A lane's luck depends on its own seed
+// alone, so results do not depend on how many lanes the processor has.
+#pragma once
+
+#include <array>
+#include <bit>
+#include <optional>
+#include <utility>
+
+#include "pinochle/sampler.hpp"
+#include "pinochle/search/greedy.hpp"
+#include "pinochle/search/lanes.hpp"
+
+namespace pinochle::simd {
+
+// The top `bits` bits of the `index`th number of each seed's stream, by MurmurHash3's finaliser.
+template <class Word>
+Word random_bits(Word seeds, int index, int bits) {
+  using Unsigned = typename VectorOf<kLanesOf<Word>>::Unsigned;
+  Unsigned word = (Unsigned)seeds + static_cast<std::uint32_t>(index) * 0x9E3779B9U;
+  word = (word ^ word >> 16) * 0x85EBCA6BU;
+  word = (word ^ word >> 13) * 0xC2B2AE35U;
+  return (Word)(word >> (32 - bits));
+}
+
+template <class Word>
+class RandomPolicy {
+ public:
+  explicit RandomPolicy(Word seeds) : seeds_(seeds) {}
+
+  Word lead(const Lanes<Word>& /*lanes*/, int trick, Word legal) const {
+    return pick(legal, 4 * trick, most_cards(trick));
+  }
+  Word reply(const Lanes<Word>& /*lanes*/, int trick, Word legal, Word /*beaters*/) const {
+    return pick(legal, 4 * trick + 1, most_cards(trick));
+  }
+  Word declare(const Lanes<Word>& /*lanes*/, int trick, Word legal, bool after_exchange) const {
+    // Eleven cards allow at most eleven declarations, the pass included.
+    return pick(legal, 4 * trick + (after_exchange ? 3 : 2), kHandSize);
+  }
+
+ private:
+  static int most_cards(int trick) { return std::min(kHandSize, kTricks - trick); }
+
+  // One of at most `most` set bits.
+  Word pick(Word options, int index, int most) const {
+    Word count = options - (options >> 1 & 0x555555);
+    count = (count & 0x333333) + (count >> 2 & 0x333333);
+    count += count >> 12;
+    count = (count + (count >> 4) + (count >> 8)) & 15;
+    const Word skipped = (random_bits(seeds_, index, 24) * count) >> 24;
+    for (int i = 0; i + 1 < most; ++i) options &= options + (skipped > i);
+    return options & -options;
+  }
+
+  Word seeds_;
+};
+
+template <class Word>
+class GreedyPolicy {
+ public:
+  explicit GreedyPolicy(const Greedy& greedy) : greedy_(greedy) {}
+
+  Word lead(const Lanes<Word>& lanes, int trick, Word legal) {
+    if (trick >= kStockTricks) return greedy_.playoff_lead(legal, lanes.sides[1].hand.held.first);
+    return greedy_.lead(sight(lanes, 0, trick), trick);
+  }
+  Word reply(const Lanes<Word>& lanes, int trick, Word legal, Word beaters) {
+    if (trick >= kStockTricks) return greedy_.playoff_reply(legal, beaters);
+    return greedy_.reply(sight(lanes, 1, trick), trick, beaters, lanes.points_of(lanes.led));
+  }
+  Word declare(const Lanes<Word>& lanes, int trick, Word legal, bool /*after_exchange*/) const {
+    return greedy_.declare(legal, trick, lanes.rules().target - lanes.sides[0].score);
+  }
+
+ private:
+  Sight<Word> sight(const Lanes<Word>& lanes, int side, int trick) {
+    if (trick != counted_at_) face_down_ = lanes.face_down(counted_at_ = trick);
+    const LaneHand<Word>& own = lanes.sides[side].hand;
+    const LaneHand<Word>& other = lanes.sides[side ^ 1].hand;
+    const Plane<Word> concealed = other.held.without(other.face_up);
+    Sight<Word> seen{own.held,
+                     {},
+                     face_down_ + Plane<Word>{concealed.any(), concealed.both()},
+                     own.face_up.first,
+                     other.face_up.first,
+                     lanes.upcard};
+    for (int kind = 0; kind < 4; ++kind) seen.free[kind] = own.free_in(static_cast<MeldClass>(kind));
+    return seen;
+  }
+
+  Plane<Word> face_down_;
+  const Greedy& greedy_;
+  int counted_at_ = -1;
+};
+
+// Takes the given action first, if any, in lanes that all stand at the same turn.
+template <class Word, class Policy>
+class Opening {
+ public:
+  Opening(std::optional<Action> action, Policy& policy)
+      : bit_(action ? 1 << (id_of(*action) % kFaces) : 0), policy_(policy) {}
+
+  Word lead(const Lanes<Word>& lanes, int trick, Word legal) {
+    return due(legal) ? take() : policy_.lead(lanes, trick, legal);
+  }
+  Word reply(const Lanes<Word>& lanes, int trick, Word legal, Word beaters) {
+    return due(legal) ? take() : policy_.reply(lanes, trick, legal, beaters);
+  }
+  Word declare(const Lanes<Word>& lanes, int trick, Word legal, bool after_exchange) {
+    return due(legal) ? take() : policy_.declare(lanes, trick, legal, after_exchange);
+  }
+
+ private:
+  bool due(Word legal) const { return bit_ != 0 && legal[0] != 0; }
+  Word take() { return Word{} + std::exchange(bit_, 0); }
+
+  int bit_;
+  Policy& policy_;
+};
+
+// Deals the sampler's unseen cards afresh in every lane, each of which must hold `sampler.known()`.
+// The shuffle sorts the cards by random keys, with Batcher's merge exchange (Knuth, TAOCP 5.2.2 M).
+template <class Word>
+void deal_unseen(Lanes<Word>& lanes, const Sampler& sampler, Word seeds) {
+  const std::span<const Card> unseen = sampler.unseen();
+  const int count = static_cast<int>(unseen.size());
+  if (count == 0) return;
+  std::array<Word, Sampler::kMostUnseen> keys;
+  for (int i = 0; i < count; ++i) keys[i] = random_bits(seeds, i, 26) << 5 | unseen[i].id();
+  const int top = static_cast<int>(std::bit_ceil(unseen.size())) / 2;
+  for (int p = top; p > 0; p /= 2) {
+    for (int q = 2 * top, r = 0, gap = p; q > p; q /= 2, gap = q - p, r = p) {
+      for (int i = r; i + gap < count; i = (((i | p) + 1) & ~p) | r) {
+        const Word low = keys[i] < keys[i + gap] ? keys[i] : keys[i + gap];
+        keys[i + gap] = larger(keys[i], keys[i + gap]);
+        keys[i] = low;
+      }
+    }
+  }
+  const Table& table = sampler.known().table;
+  int next = 0;
+  for (int slot = 2 * table.trick; slot < Stock::kUpcardSlot; ++slot) {
+    constexpr int kPerWord = Lanes<Word>::kSlotsPerWord;
+    lanes.stock[slot & 1][slot / 2 / kPerWord] |= (keys[next++] & 31) << (5 * (slot / 2 % kPerWord));
+  }
+  const int leader = table.leader();
+  for (; next < count; ++next)
+    lanes.sides[sampler.opponent() ^ leader].hand.held.add((Word{} + 1) << (keys[next] & 31));
+}
+
+}  // namespace pinochle::simd

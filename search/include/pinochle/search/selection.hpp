@@ -1,0 +1,74 @@
+// How a search picks its way down a tree.
+#pragma once
+
+#include <array>
+#include <bit>
+#include <cstdint>
+#include <limits>
+
+#include "pinochle/search/tree.hpp"
+
+namespace pinochle {
+
+// A selection rule has `float score(int action, const Node&)`, and the best score is followed.
+// Actions not yet in the tree come first, in random order, unless the rule has
+// `Choice first_try(std::uint64_t untried, Rng&)`. A rule that depends on the state has `at(state)`
+// instead, which returns such a rule.
+struct Choice {
+  int action = 0;
+  float score = -std::numeric_limits<float>::infinity();
+};
+
+namespace detail {
+
+// sqrt(ln n), by the exponent and the top seven fraction bits of float(n): exact up to 256.
+extern const std::array<float, 32 << 7> kRootLogs;
+
+inline float root_log(std::int32_t count) {
+  return kRootLogs[(std::bit_cast<std::uint32_t>(static_cast<float>(count)) >> 16) - (127 << 7)];
+}
+
+// An integer that sorts as the float does, so that the best score is found without a branch.
+inline std::int64_t sortable(float score) {
+  const auto bits = std::bit_cast<std::int32_t>(score);
+  return bits ^ ((bits >> 31) & INT32_MAX);
+}
+
+}  // namespace detail
+
+// UCB1 over the visits in which the action was available (Cowling, Powley and Whitehouse 2012).
+struct Ucb1 {
+  float exploration = 0.7F;
+
+  float score(int /*action*/, const Node& node) const {
+    return node.mean + exploration * detail::root_log(node.availability) * node.uncertainty;
+  }
+};
+
+// Picks one of the `legal` actions at a node, and counts the availability of each that it has.
+template <class Rule, class State>
+int select_action(Tree& tree, std::uint32_t parent, const State& state, std::uint64_t legal, const Rule& rule,
+                  Rng& rng) {
+  if constexpr (requires { rule.at(state); }) {
+    return select_action(tree, parent, state, legal, rule.at(state), rng);
+  } else {
+    const Node node = tree[parent];
+    std::int64_t best = INT64_MIN;
+    for (const int action : BitsOf(legal & node.keys)) {
+      Node& child = tree[node.child(action)];
+      ++child.availability;
+      best = std::max(best, detail::sortable(rule.score(action, child)) * kMostActions + action);
+    }
+    if (const std::uint64_t untried = legal & ~node.keys; untried != 0) {
+      if constexpr (requires { rule.first_try(untried, rng); }) {
+        const Choice choice = rule.first_try(untried, rng);
+        best = std::max(best, detail::sortable(choice.score) * kMostActions + choice.action);
+      } else {
+        return rng.pick(untried);
+      }
+    }
+    return static_cast<int>(best & (kMostActions - 1));
+  }
+}
+
+}  // namespace pinochle

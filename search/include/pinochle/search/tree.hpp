@@ -1,0 +1,104 @@
+// A search tree in one pool, with each node's children side by side.
+#pragma once
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <cstddef>
+#include <cstdint>
+#include <vector>
+
+#include "pinochle/bits.hpp"
+#include "pinochle/search/game.hpp"
+
+namespace pinochle {
+
+// An action, with its results from the point of view of the player who took it.
+struct alignas(32) Node {
+  // The mean of a node whose first rollout is still under way, which keeps others from following it.
+  static constexpr float kUnknown = -1024;
+
+  std::uint64_t keys = 0;         // one bit for each child; they lie in this order
+  std::uint32_t first_child = 0;  //
+  std::int32_t visits = 0;        // counted on the way down
+  std::int32_t results = 0;       // counted on the way back
+  std::int32_t availability = 1;  // visits to the parent in which this action was legal
+  float mean = kUnknown;
+  float uncertainty = 1;  // 1 / sqrt(visits), kept so that selection needs no root
+
+  bool has(int key) const { return (keys >> key & 1) != 0; }
+  std::uint32_t child(int key) const {
+    return first_child + count_bits(keys & ((std::uint64_t{1} << key) - 1));
+  }
+
+  void visit() { uncertainty = 1 / std::sqrt(static_cast<float>(++visits)); }
+  void record(float reward) {
+    const float share = 1 / static_cast<float>(++results);
+    mean = mean * (1 - share) + reward * share;
+  }
+};
+
+static_assert(sizeof(Node) == 32);
+
+class Tree {
+ public:
+  static constexpr std::uint32_t kRoot = 0;
+  static constexpr std::size_t kDefaultBytes = std::size_t{256} << 20;
+
+  explicit Tree(std::size_t most_bytes = kDefaultBytes)
+      : capacity_(std::clamp<std::size_t>(most_bytes / sizeof(Node), 1, UINT32_MAX)) {
+    clear();
+  }
+
+  void clear() {
+    pool_.assign(1, Node());
+    free_.fill(kRoot);
+    size_ = 1;
+  }
+
+  Node& operator[](std::uint32_t index) { return pool_[index]; }
+  const Node& operator[](std::uint32_t index) const { return pool_[index]; }
+  std::int64_t size() const { return size_; }
+  std::size_t bytes() const { return pool_.size() * sizeof(Node); }
+
+  // Adds a child, unless the tree is full. Its siblings move, so their indices lapse.
+  bool add_child(std::uint32_t parent, int key) {
+    const int siblings = count_bits(pool_[parent].keys);
+    const std::uint32_t block = take_block(siblings + 1);
+    if (block == kRoot) return false;
+    Node& node = pool_[parent];
+    const int place = static_cast<int>(node.child(key) - node.first_child);
+    for (int i = 0; i < siblings; ++i) pool_[block + i + (i >= place ? 1 : 0)] = pool_[node.first_child + i];
+    pool_[block + place] = Node();
+    if (siblings > 0) {
+      pool_[node.first_child].first_child = free_[siblings];
+      free_[siblings] = node.first_child;
+    }
+    node.keys |= std::uint64_t{1} << key;
+    node.first_child = block;
+    ++size_;
+    return true;
+  }
+
+ private:
+  // Gives kRoot if there is no room.
+  std::uint32_t take_block(int length) {
+    if (const std::uint32_t block = free_[length]; block != kRoot) {
+      free_[length] = pool_[block].first_child;
+      return block;
+    }
+    const std::size_t end = pool_.size();
+    if (end + length > capacity_) return kRoot;
+    if (end + length > pool_.capacity())
+      pool_.reserve(std::min(capacity_, std::max<std::size_t>(4 * end, 1024)));
+    pool_.resize(end + length);
+    return static_cast<std::uint32_t>(end);
+  }
+
+  std::size_t capacity_;
+  std::vector<Node> pool_;
+  std::array<std::uint32_t, kMostActions + 1> free_{};  // by length: a list of abandoned blocks
+  std::int64_t size_ = 0;
+};
+
+}  // namespace pinochle

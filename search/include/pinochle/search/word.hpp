@@ -1,0 +1,111 @@
+// A Word is one 32-bit integer, or a vector of them with one world to a lane. Code written with the
+// helpers here has no branch on the cards, and serves both.
+#pragma once
+
+#include <cstdint>
+#include <type_traits>
+
+#include "pinochle/cards.hpp"
+
+#ifdef __SSE2__
+#include <immintrin.h>
+#endif
+
+namespace pinochle::simd {
+
+#if defined(__AVX512F__)
+inline constexpr int kNativeLanes = 16;
+#elif defined(__AVX2__)
+inline constexpr int kNativeLanes = 8;
+#else
+inline constexpr int kNativeLanes = 4;  // SSE2 or NEON; elsewhere the compiler unrolls it
+#endif
+
+template <int Lanes>
+struct VectorOf {
+  using Signed [[gnu::vector_size(4 * Lanes)]] = std::int32_t;
+  using Unsigned [[gnu::vector_size(4 * Lanes)]] = std::uint32_t;
+};
+template <int Lanes>
+using Vector = typename VectorOf<Lanes>::Signed;
+
+template <class Word>
+inline constexpr int kLanesOf = sizeof(Word) / 4;
+
+constexpr int word_of(Faces faces) { return static_cast<int>(faces); }
+
+// A mask is a Word of all ones or all zeros. Comparing vectors gives one already.
+constexpr int mask(bool condition) { return -static_cast<int>(condition); }
+template <class Word>
+constexpr Word mask(Word compared) {
+  return compared;
+}
+
+// The mask of bit `id`.
+template <class Word>
+constexpr Word has(Word bits, int id) {
+  return (bits << (31 - id)) >> 31;
+}
+
+template <class Word>
+constexpr Word choose(Word condition, Word then, Word otherwise) {
+  return otherwise ^ ((then ^ otherwise) & condition);
+}
+
+template <class Word>
+constexpr Word larger(Word a, Word b) {
+  return a > b ? a : b;
+}
+
+// Every face of the suits that `faces` has. Adding 31 carries any lower rank up to the ace.
+template <class Word>
+constexpr Word suits_of(Word faces) {
+  const Word aces = (faces | ((faces & 0x7DF7DF) + 0x7DF7DF)) & word_of(faces_of(Rank::kAce));
+  return (aces << 1) - (aces >> 5);
+}
+
+// The bits that any lane has.
+template <class Word>
+constexpr Faces in_any_lane(Word bits) {
+  if constexpr (std::is_integral_v<Word>) {
+    return bits;
+  } else {
+    Faces all = 0;
+    for (int lane = 0; lane < kLanesOf<Word>; ++lane) all |= bits[lane];
+    return all;
+  }
+}
+
+template <class Word>
+bool any_lane(Word bits) {
+#ifdef __AVX2__
+  if constexpr (sizeof(Word) == sizeof(__m256i)) {
+    return _mm256_testz_si256(std::bit_cast<__m256i>(bits), std::bit_cast<__m256i>(bits)) == 0;
+  }
+#endif
+  return in_any_lane(bits) != 0;
+}
+
+// Cards, with the two copies in a Word each.
+template <class Word>
+struct Plane {
+  Word first{};
+  Word second{};
+
+  constexpr Word any() const { return first | second; }
+  constexpr Word both() const { return first & second; }
+  constexpr Plane without(Plane other) const { return {first & ~other.first, second & ~other.second}; }
+  constexpr Plane operator|(Plane other) const { return {first | other.first, second | other.second}; }
+  constexpr Plane operator&(Word faces) const { return {first & faces, second & faces}; }
+  constexpr Plane operator+(Plane pile) const {
+    return {first | pile.first, second | pile.second | (first & pile.first)};
+  }
+
+  // `card` has one bit, or none to do nothing.
+  constexpr void add(Word card) { *this = {first | card, second | (first & card)}; }
+  constexpr void remove(Word card) { *this = {choose(card, second, first), second & ~card}; }
+};
+
+constexpr Plane<int> plane_of(Cards cards) { return {word_of(cards.first()), word_of(cards.second())}; }
+
+}  // namespace pinochle::simd

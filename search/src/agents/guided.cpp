@@ -1,0 +1,194 @@
+// Flat search that starts from the policy network's choice, and leaves it only for a real difference.
+// docs/learning.md explains the method.
+#include <algorithm>
+#include <cmath>
+#include <cstdlib>
+
+#include "decision.hpp"
+#include "pinochle/search/flat.hpp"
+#include "pinochle/search/parallel.hpp"
+#include "worlds.hpp"
+
+namespace pinochle {
+namespace {
+
+float envf(const char* n, float d) {
+  const char* s = std::getenv(n);
+  return s ? std::atof(s) : d;
+}
+// In points. Before any rollout an action is taken to trail the favourite by so much for each unit of
+// log odds, give or take the spread.
+const double kPointsPerLogOdds = envf("GAP", 0.6);
+const double kPriorSpread = envf("SPREAD", 4);
+// The part of the networks' error that no number of worlds averages away.
+const double kModelError = envf("BIAS", 1);
+// An action is dropped when it trails the leader by this many standard errors.
+const double kDropAt = envf("DROP", 2);
+// The solver is spent on actions that the networks put this near the best.
+const double kWorthSolving = envf("WORTH", 15);
+constexpr int kWorldsPerRound = 16;
+
+// Each action's reward less the favourite's, in the same worlds.
+using Gains = std::array<Tally, kActions>;
+
+struct Estimate {
+  double mean;
+  double variance;
+};
+
+// The reward of one point here: under `objective=match` it depends on the scores.
+double reward_of_point(const Decision& decision) {
+  constexpr float kShift = 60;
+  constexpr float kLeast = 1e-4F;
+  const Table& table = decision.position.table;
+  const PinochleGame& game = decision.game;
+  return std::max((game.estimate(table, kShift) - game.estimate(table, -kShift)) / (2 * kShift), kLeast);
+}
+
+class Judge {
+ public:
+  explicit Judge(const Decision& decision)
+      : chances_(Evaluator(*decision.weights, decision.game.rules()).chances(decision.position)),
+        favourite_(static_cast<int>(std::ranges::max_element(chances_) - chances_.begin())),
+        point_(reward_of_point(decision)) {}
+
+  int favourite() const { return favourite_; }
+  double point() const { return point_; }
+
+  // A normal prior from the policy, updated by the rollouts. `exact` ones have no sampling error.
+  Estimate estimate(int action, const Tally& gain, bool exact) const {
+    if (action == favourite_) return {0, 0};
+    const double prior = kPointsPerLogOdds * point_ * std::log(chances_[action] / chances_[favourite_]);
+    const double error = exact ? 0 : gain.error();
+    double spread = std::pow(kPriorSpread * point_, 2);
+    if (gain.weight == 0 || std::isinf(error)) return {prior, spread};
+    // Where a match hangs on one card, differences are large and the policy, trained for points, says little.
+    spread = std::max(spread, 0.005 * gain.squares / gain.weight);
+    const double noise = error * error + std::pow(kModelError * point_, 2);
+    const double trust = spread / (spread + noise);
+    return {std::lerp(prior, gain.mean(), trust), trust * error * error};
+  }
+
+  int leader(Actions actions, const Gains& gains, bool exact) const {
+    int best = favourite_;
+    for (const int action : BitsOf(actions)) {
+      if (estimate(action, gains[action], exact).mean > estimate(best, gains[best], exact).mean)
+        best = action;
+    }
+    return best;
+  }
+
+  // The actions that may yet prove better than the leader, and the leader.
+  Actions contenders(Actions actions, const Gains& gains) const {
+    const int best = leader(actions, gains, false);
+    const Estimate top = estimate(best, gains[best], false);
+    Actions left = Actions{1} << best;
+    for (const int action : BitsOf(actions)) {
+      const Estimate own = estimate(action, gains[action], false);
+      if (own.mean + kDropAt * std::sqrt(own.variance + top.variance) > top.mean)
+        left |= Actions{1} << action;
+    }
+    return left;
+  }
+
+ private:
+  Chances chances_;
+  int favourite_;
+  double point_;
+};
+
+// Rolls out the contenders in shared worlds until one is left, or the budget or the list runs out.
+SearchResult race(const Decision& decision, const Judge& judge, std::span<const WeightedWorld> list,
+                  const Budget& budget, Rng& rng, Gains& gains) {
+  const RolloutOptions options = decision.rollout_options();
+  const bool once = options.policy != RolloutPolicy::kRandom;
+  Rollouts rollouts(decision.game, decision.position.table.trump, options, budget.poll);
+  WorldSource source(decision, list);
+  SharedWorlds worlds(decision.game, [&](Rng& luck) { return source.next(once, luck); }, std::ref(rollouts));
+  const bool drops = !decision.wants_values && (list.empty() || !once);
+  const Actions favourite = Actions{1} << judge.favourite();
+  Actions left = decision.view.legal();
+  SearchResult result;
+  result.depth = 1;
+  std::array<Outcome, kWorldsPerRound> base{};
+  std::array<Outcome, kWorldsPerRound> outcomes{};
+  for (Timer timer(budget);;) {
+    if (drops) left = judge.contenders(left, gains);
+    const int actions = count_bits(left | favourite);
+    const int allowed =
+        drops && count_bits(left) == 1 ? 0 : timer.allows(result.iterations, kWorldsPerRound * actions);
+    const int count = worlds.deal((allowed + actions - 1) / actions, rng);
+    if (count == 0) break;
+    const std::uint64_t luck = rng.next();
+    const auto play = [&](int action, std::span<Outcome> ends) {
+      Rng shared(luck);
+      worlds.play(action, ends.first(count), shared);
+      for (int i = 0; i < count; ++i) {
+        result.count(action, reward_for(decision.position.seat, ends[i].reward), worlds.weight(i));
+        gains[action].add(reward_for(decision.position.seat, ends[i].reward - base[i].reward),
+                          worlds.weight(i));
+        result.moves += 1 + ends[i].moves;
+      }
+    };
+    play(judge.favourite(), base);
+    for (const int action : BitsOf(left & ~favourite)) play(action, outcomes);
+  }
+  result.exact = once && !list.empty() && result.visits[judge.favourite()] == std::ssize(list);
+  return result;
+}
+
+// Replaces estimated playoffs by solved ones, for the best actions first, while the time lasts.
+void solve_worlds(const Decision& decision, const Judge& judge, std::span<const WeightedWorld> list,
+                  const Timer& timer, const Gains& gains, Verdict& verdict) {
+  RolloutOptions options = decision.rollout_options();
+  options.solve = true;
+  options.horizon = kStockTricks;
+  Rollouts rollouts(decision.game, decision.position.table.trump, options, decision.poll);
+  Rng unused(0);
+  const auto merit = [&](int action) { return judge.estimate(action, gains[action], true).mean; };
+  std::vector<int> order;
+  for (const int action : BitsOf(decision.view.legal())) {
+    if (decision.wants_values || merit(action) > merit(id_of(verdict.best)) - kWorthSolving * judge.point())
+      order.push_back(action);
+  }
+  if (order.size() == 1 && !decision.wants_values) return;
+  std::ranges::stable_sort(order, std::greater(), merit);
+  double top = -std::numeric_limits<double>::infinity();
+  for (const int action : order) {
+    Tally rewards;
+    for (const WeightedWorld& world : list) {
+      if (timer.is_late()) return;
+      State state = world.state;
+      decision.game.apply(state, action);
+      rewards.add(reward_for(decision.position.seat, rollouts(state, unused).reward), world.weight);
+    }
+    verdict.result.rewards[action] = rewards;
+    if (rewards.mean() > top + 1e-9) verdict.best = action_with_id(action);
+    top = std::max(top, rewards.mean());
+  }
+}
+
+}  // namespace
+
+Verdict run_guided_search(const Decision& decision) {
+  const AgentConfig& config = decision.config;
+  const Budget whole = decision.budget();
+  const Timer timer(whole);
+  const Judge judge(decision);
+  const std::vector<WeightedWorld> list = list_worlds(decision);
+  // A list is played through too quickly to be worth sharing.
+  const int threads = list.empty() ? config.threads : 1;
+  std::vector<Gains> gains(threads);
+  const SearchResult result =
+      root_parallel(threads, timer.rest(), decision.seed, [&](int thread, const Budget& budget, Rng& rng) {
+        return race(decision, judge, list, budget, rng, gains[thread]);
+      });
+  for (int thread = 1; thread < threads; ++thread) {
+    for (int action = 0; action < kActions; ++action) gains[0][action].add(gains[thread][action]);
+  }
+  Verdict verdict{result, action_with_id(judge.leader(decision.view.legal(), gains[0], result.exact))};
+  if (result.exact && config.solver) solve_worlds(decision, judge, list, timer, gains[0], verdict);
+  return verdict;
+}
+
+}  // namespace pinochle

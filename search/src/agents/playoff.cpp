@@ -1,0 +1,52 @@
+// Exact play once both hands are known.
+#include <bit>
+
+#include "decision.hpp"
+#include "pinochle/search/endgame.hpp"
+#include "pinochle/search/race.hpp"
+
+namespace pinochle {
+namespace {
+
+// If this deal must end the match, the cards that win it. The most points need not be among them.
+std::optional<Faces> race_winners(const Decision& decision, const State& state) {
+  if (decision.game.objective() != Objective::kMatch) return {};
+  const Rules& rules = decision.game.rules();
+  const Playoff playoff = playoff_of(state);
+  const int leader_needs = rules.target - points_so_far(state.table, state.table.leader(), rules);
+  const int other_needs = rules.target - points_so_far(state.table, state.table.leader() ^ 1, rules);
+  if (leader_needs + other_needs > points_left(playoff, rules)) return {};
+  return winning_cards(playoff, rules, leader_needs, other_needs);
+}
+
+Action best_card(const Decision& decision, const State& state, Faces winners) {
+  const Card most_points = thread_solver(decision.game.rules()).best(playoff_of(state));
+  return play_of(winners == 0 || (winners & most_points.bit()) != 0 ? most_points
+                                                                    : Card(std::countr_zero(winners)));
+}
+
+}  // namespace
+
+Action best_playoff_card(const Decision& decision) {
+  const State state = Sampler(decision.position).known();
+  return best_card(decision, state, race_winners(decision, state).value_or(0));
+}
+
+Verdict solve_playoff(const Decision& decision) {
+  const PinochleGame& game = decision.game;
+  const State state = Sampler(decision.position).known();
+  const std::optional<Faces> winners = race_winners(decision, state);
+  Verdict verdict{.result = {}, .best = best_card(decision, state, winners.value_or(0))};
+  for (const int id : BitsOf(game.legal(state))) {
+    State next = state;
+    game.apply(next, id);
+    Table end = solved_table(thread_solver(game.rules()), next, game.rules());
+    if (winners) end.winner = static_cast<std::uint8_t>(state.player() ^ (~*winners >> id & 1));
+    verdict.result.count(id, reward_for(state.player(), game.reward(end)));
+  }
+  verdict.result.exact = true;
+  verdict.result.depth = state.hands[0].held.size() + state.hands[1].held.size();
+  return verdict;
+}
+
+}  // namespace pinochle

@@ -1,0 +1,152 @@
+#include "pinochle/search/rollouts.hpp"
+
+#include "pinochle/search/endgame.hpp"
+#include "pinochle/search/lane_policies.hpp"
+#include "pinochle/search/playout.hpp"
+
+namespace pinochle {
+namespace {
+
+using Word = simd::Vector<simd::kNativeLanes>;
+using NativeLanes = simd::Lanes<Word>;
+constexpr std::size_t kLanes = simd::kNativeLanes;
+
+// Exactly one seed for each lane in use, so that the stream does not depend on the width.
+Word lane_seeds(std::size_t lanes, Rng& rng) {
+  Word seeds{};
+  for (std::size_t lane = 0; lane < lanes; ++lane) seeds[lane] = static_cast<int>(rng.next32());
+  return seeds;
+}
+
+}  // namespace
+
+Rollouts::Rollouts(const PinochleGame& game, Suit trump, const RolloutOptions& options, Poll poll)
+    : game_(game), options_(options), poll_(std::move(poll)), greedy_(game.rules(), trump) {
+  if (!runs_in_lanes()) evaluator_.emplace(*options.weights, game.rules());
+}
+
+int Rollouts::play(State& state, Rng& rng, int until) const {
+  if (options_.policy == RolloutPolicy::kRandom) return play_out_randomly(state, game_.rules(), rng, until);
+  return play_out_greedily(state, game_.rules(), greedy_, until);
+}
+
+float Rollouts::finish(const State& state, float guess) {
+  if (state.is_over()) return game_.reward(state.table);
+  if (poll_) poll_();
+  return game_.reward(solved_table(thread_solver(game_.rules()), state, game_.rules(), guess));
+}
+
+Outcome Rollouts::operator()(State& state, Rng& rng) {
+  Outcome outcome;
+  if (runs_in_lanes()) {
+    outcome.moves = play(state, rng, options_.solve ? kStockTricks : kTricks);
+    outcome.reward = finish(state);
+  } else {
+    play_with_networks({&state, 1}, {&outcome, 1}, rng);
+  }
+  return outcome;
+}
+
+void Rollouts::operator()(std::span<State> states, std::span<Outcome> outcomes, Rng& rng) {
+  if (!runs_in_lanes()) {
+    play_with_networks(states, outcomes, rng);
+  } else if (states.size() == 1) {
+    outcomes.front() = (*this)(states.front(), rng);
+  } else {
+    play_in_lanes(states, outcomes, rng);
+  }
+}
+
+template <class Lanes>
+void Rollouts::run(Lanes& lanes, std::optional<Action> opening, std::span<Outcome> outcomes, Rng& rng) {
+  const auto play_with = [&](auto policy) {
+    simd::Opening<Word, decltype(policy)> opened(opening, policy);
+    lanes.play_out(opened, options_.solve ? kStockTricks : kTricks);
+  };
+  if (options_.policy == RolloutPolicy::kRandom) {
+    play_with(simd::RandomPolicy<Word>(lane_seeds(outcomes.size(), rng)));
+  } else {
+    play_with(simd::GreedyPolicy<Word>(greedy_));
+  }
+  for (int lane = 0; lane < static_cast<int>(outcomes.size()); ++lane) {
+    if (lanes.moves(lane) == 0) continue;  // an empty lane
+    outcomes[lane] = {options_.solve ? finish(lanes.playoff_state(lane)) : game_.reward(lanes.table(lane)),
+                      lanes.moves(lane)};
+  }
+}
+
+void Rollouts::play_in_lanes(std::span<const State> states, std::span<Outcome> outcomes, Rng& rng) {
+  const auto has_nothing_to_play = [this](const State& state) {
+    return state.is_over() || (options_.solve && state.table.in_playoff());
+  };
+  for (std::size_t first = 0; first < states.size(); first += kLanes) {
+    const std::size_t count = std::min(kLanes, states.size() - first);
+    NativeLanes lanes(game_.rules(), states.front().table);
+    for (std::size_t lane = 0; lane < count; ++lane) {
+      if (!has_nothing_to_play(states[first + lane]))
+        lanes.load(static_cast<int>(lane), states[first + lane]);
+    }
+    run(lanes, std::nullopt, outcomes.subspan(first, count), rng);
+  }
+  for (std::size_t i = 0; i < states.size(); ++i) {
+    if (has_nothing_to_play(states[i])) outcomes[i] = {finish(states[i]), 0};
+  }
+}
+
+void Rollouts::play_with_networks(std::span<State> states, std::span<Outcome> outcomes, Rng& rng) {
+  int latest = 0;
+  for (const State& state : states) latest = std::max<int>(latest, state.table.trick);
+  // The value network is at its best when a trick has just been won, and the playoff's after the last draw.
+  int until = options_.value ? latest + options_.horizon : kStockTricks;
+  if (until >= kStockTricks - 1) until = kStockTricks;
+  moves_.assign(states.size(), 0);
+  if (options_.policy == RolloutPolicy::kPolicy) {
+    evaluator_->play(states, until, moves_);
+  } else {
+    for (std::size_t i = 0; i < states.size(); ++i) moves_[i] = play(states[i], rng, until);
+  }
+  margins_.resize(states.size());
+  evaluator_->value(states, margins_);
+  for (std::size_t i = 0; i < states.size(); ++i) {
+    State& state = states[i];
+    const bool judged =
+        !state.table.in_playoff() || (options_.value && !options_.solve && starts_playoff(state.table));
+    if (!judged && !options_.solve) moves_[i] += play(state, rng, kTricks);
+    outcomes[i] = {
+        judged && !state.is_over() ? game_.estimate(state.table, margins_[i]) : finish(state, margins_[i]),
+        moves_[i]};
+  }
+}
+
+struct LaneWorlds::Groups {
+  NativeLanes known;
+  std::vector<NativeLanes> dealt;
+};
+
+LaneWorlds::LaneWorlds(const Position& position, Rollouts& rollouts)
+    : sampler_(position),
+      rollouts_(rollouts),
+      groups_(new Groups{NativeLanes(rollouts.game_.rules(), position.table), {}}) {
+  for (int lane = 0; lane < NativeLanes::kCount; ++lane) groups_->known.load(lane, sampler_.known());
+}
+
+LaneWorlds::~LaneWorlds() = default;
+
+int LaneWorlds::deal(int wanted, Rng& rng) {
+  groups_->dealt.clear();
+  for (int first = 0; first < wanted; first += NativeLanes::kCount) {
+    simd::deal_unseen(groups_->dealt.emplace_back(groups_->known), sampler_,
+                      lane_seeds(std::min<std::size_t>(kLanes, wanted - first), rng));
+  }
+  return wanted;
+}
+
+void LaneWorlds::play(int action, std::span<Outcome> outcomes, Rng& rng) {
+  for (std::size_t first = 0; first < outcomes.size(); first += kLanes) {
+    NativeLanes lanes = groups_->dealt[first / kLanes];
+    rollouts_.run(lanes, action_with_id(action),
+                  outcomes.subspan(first, std::min(kLanes, outcomes.size() - first)), rng);
+  }
+}
+
+}  // namespace pinochle
