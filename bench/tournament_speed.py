@@ -1,0 +1,76 @@
+"""How fast tournaments are played and stored, how they scale, and where one coordinator saturates.
+
+python bench/tournament_speed.py [--deals N] [--scheduler ADDRESS]
+"""
+
+import resource
+import sys
+import tempfile
+import time
+from concurrent.futures import ProcessPoolExecutor
+from multiprocessing import get_context
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import click
+
+import pinochle_ai as pa
+
+FAST = ("greedy", "random")
+SEARCHING = ("ismcts:iterations=300", "greedy")
+
+
+class Lowest:
+    def act(self, view: pa.View) -> pa.Action:
+        return view.legal_actions()[0]
+
+
+class Timing(NamedTuple):
+    start: float
+    end: float
+    coordinator_seconds: float
+    coordinator_megabytes: float
+
+
+def timed(agents: tuple[object, object], deals: int, where: dict[str, Any]) -> Timing:
+    pa.tournament(agents, pairs=1, unit="deal", **where)  # imports are not the tournament's time
+    with tempfile.TemporaryDirectory() as folder:
+        start, busy = time.time(), time.process_time()
+        pa.tournament(agents, pairs=deals // 2, unit="deal", db=Path(folder, "speed.db"), **where)
+        peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / (1e6 if sys.platform == "darwin" else 1e3)
+        return Timing(start, time.time(), time.process_time() - busy, peak)
+
+
+def measure(title: str, agents: tuple[object, object], deals: int, copies: int = 1, **where: Any) -> float:
+    """Deals a second, of `copies` independent tournaments that share the deals between them."""
+    with ProcessPoolExecutor(copies, get_context("spawn")) as pool:
+        runs = [pool.submit(timed, agents, deals // copies, where) for _ in range(copies)]
+        timings = [run.result() for run in runs]
+    rate = deals / (max(t.end for t in timings) - min(t.start for t in timings))
+    cost = 1e6 * sum(t.coordinator_seconds for t in timings) / deals
+    memory = max(t.coordinator_megabytes for t in timings)
+    print(f"  {title:<28}{rate:>9,.0f} deals/s   coordinator: {cost:6.1f} us a deal, {memory:4.0f} MB")
+    return rate
+
+
+@click.command(help=__doc__)
+@click.option("--deals", default=200_000, help="For the fast agents; slower ones play fewer.")
+@click.option("--scheduler", metavar="ADDRESS", help="Measure on this Dask scheduler instead.")
+def main(deals: int, scheduler: str | None) -> None:
+    for agents, count in ((FAST, deals), (SEARCHING, max(4, deals // 200))):
+        print(f"{agents[0]} against {agents[1]}, {count:,} stored deals")
+        if scheduler:
+            measure("Dask", agents, count, scheduler=scheduler)
+            continue
+        one = measure("one worker", agents, count, workers=1)
+        two = measure("two workers", agents, count, workers=2)
+        apart = measure("two independent processes", agents, count, copies=2, workers=1)
+        print(f"  two workers: {two / one:.2f} of one worker, {two / apart:.2f} of two independent processes")
+    if not scheduler:
+        count = max(4, deals // 200)
+        print(f"a Python agent against random, {count:,} stored deals")
+        measure("one worker", (Lowest, "random"), count, workers=1)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,37 @@
+# One extension module for each instruction set, so that the linker never mixes their inline functions.
+set(PINOCHLE_PYTHON_LEVELS all CACHE STRING "Instruction sets to build modules for: all, best, or a list")
+if(PINOCHLE_PYTHON_LEVELS STREQUAL "all")
+  set(PINOCHLE_PYTHON_LEVELS ${PINOCHLE_ALL_LEVELS})
+endif()
+find_package(Python 3.11 REQUIRED COMPONENTS Interpreter Development.Module)
+find_package(pybind11 CONFIG REQUIRED)
+set(CMAKE_CXX_VISIBILITY_PRESET hidden)
+set(CMAKE_VISIBILITY_INLINES_HIDDEN ON)
+
+Python_add_library(cpu MODULE WITH_SOABI src/cpu.cpp)
+pinochle_warn(cpu)
+install(TARGETS cpu DESTINATION pinochle_ai/_native)
+
+# The glue is slow to compile and not hot, so all modules share one baseline build of it.
+file(GLOB sources CONFIGURE_DEPENDS src/*.cpp)
+list(FILTER sources EXCLUDE REGEX "/cpu.cpp$")
+add_library(glue STATIC ${sources})
+set_target_properties(glue PROPERTIES POSITION_INDEPENDENT_CODE ON UNITY_BUILD_BATCH_SIZE 0)
+target_compile_features(glue PRIVATE cxx_std_20)
+target_compile_options(glue PRIVATE -O1 -ffp-contract=off)
+target_include_directories(glue PRIVATE ${PROJECT_SOURCE_DIR}/core/include ${PROJECT_SOURCE_DIR}/search/include)
+target_link_libraries(glue PRIVATE pybind11::module)
+pinochle_warn(glue)
+
+file(CONFIGURE OUTPUT empty.cpp CONTENT "")
+foreach(wanted IN LISTS PINOCHLE_PYTHON_LEVELS)
+  pinochle_resolve_level(level ${wanted})
+  pinochle_add_libraries(_${level} ${level})
+  Python_add_library(engine_${level} MODULE WITH_SOABI ${CMAKE_CURRENT_BINARY_DIR}/empty.cpp)
+  set_target_properties(engine_${level} PROPERTIES OUTPUT_NAME engine LIBRARY_OUTPUT_DIRECTORY ${level})
+  # The glue comes last, so that of two copies of an inline function the faster is kept.
+  target_link_libraries(engine_${level} PRIVATE
+                        "$<LINK_LIBRARY:WHOLE_ARCHIVE,pinochle_search_${level},pinochle_core_${level},glue>")
+  set_target_properties(engine_${level} PROPERTIES LINK_LIBRARY_OVERRIDE "WHOLE_ARCHIVE,pinochle_core_${level}")
+  install(TARGETS engine_${level} DESTINATION pinochle_ai/_native/${level})
+endforeach()

@@ -1,0 +1,136 @@
+"""Agents from their specs: built-in ones, and users' classes in Python files."""
+
+import ast
+import hashlib
+import inspect
+import re
+import sys
+import types
+from collections.abc import Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, Self
+
+from pinochle_ai._engine import Agent
+
+
+def agent(spec: str, seed: int | None = None) -> Agent | Any:
+    """The agent `name[:option=value,...]`, or your own as `file.py::Class[:option=value,...]`.
+
+    Your class needs `act(view)`. It gets the options as keywords, and `seed` too if it names that parameter.
+    """
+    if not isinstance(spec, str):
+        raise TypeError(f"an agent's spec is text such as 'greedy', not {spec!r}")
+    if not names_a_file(spec):
+        return Agent(spec, seed)
+    file = AgentFile.read(spec)
+    return construct(file.load(), file.options, seed)
+
+
+def names_a_file(spec: str) -> bool:
+    return "::" in spec or spec.partition(":")[0].endswith(".py")
+
+
+def with_options(spec: str, options: Mapping[str, object]) -> str:
+    """The spec with these options added, or replacing its own."""
+    path, separator, rest = spec.rpartition("::")
+    name, _, own = rest.partition(":")
+    merged = _split_options(own) | {key: _option_text(value) for key, value in options.items()}
+    listed = ",".join(f"{key}={value}" for key, value in merged.items())
+    return path + separator + name + (f":{listed}" if listed else "")
+
+
+def construct(cls: type, options: Mapping[str, object], seed: int | None) -> Any:
+    try:
+        signature = inspect.signature(cls)
+    except ValueError:  # a class from an extension module
+        return cls(**options)
+    if seed is not None and "seed" in signature.parameters:
+        options = {"seed": seed, **options}
+    try:
+        signature.bind(**options)
+    except TypeError as error:
+        allowed = ", ".join(signature.parameters) or "none"
+        raise ValueError(f"{cls.__name__}: {error}; its options: {allowed}") from None
+    return cls(**options)
+
+
+@dataclass(frozen=True)
+class AgentFile:
+    """A user's class with its file's text, so that it can be loaded where the file is not."""
+
+    path: Path
+    source: bytes
+    class_name: str
+    options: dict[str, object]
+
+    @classmethod
+    def read(cls, spec: str, folder: Path = Path()) -> Self:
+        file, separator, rest = spec.rpartition("::")
+        class_name, _, options = rest.partition(":")
+        if not separator or not class_name.strip().isidentifier():
+            raise ValueError(f"{spec!r} names no class; write it as my_agents.py::Cautious")
+        path = folder / Path(file).expanduser()
+        try:
+            source = path.read_bytes()
+        except OSError as error:
+            raise ValueError(f"cannot read the agent file {path}: {error.strerror}") from None
+        values = {key: _option_value(text) for key, text in _split_options(options).items()}
+        return cls(path.absolute(), source, class_name.strip(), values)
+
+    @property
+    def checksum(self) -> str:
+        return hashlib.sha256(self.source).hexdigest()
+
+    def load(self) -> type:
+        classes = {name: value for name, value in vars(self._module()).items() if is_agent_class(value)}
+        if self.class_name not in classes:
+            raise ValueError(
+                f"{self.path.name} has no class {self.class_name} with a method act(view); "
+                f"those it has: {', '.join(classes) or 'none'}"
+            )
+        found: type = classes[self.class_name]
+        return found
+
+    def _module(self) -> types.ModuleType:
+        # Named by its place and text: a file called random.py shadows nothing, and an edited one runs again.
+        name = "_pinochle_agent_" + hashlib.sha256(bytes(self.path) + self.source).hexdigest()[:16]
+        if name not in sys.modules:
+            if str(self.path.parent) not in sys.path:
+                sys.path.append(str(self.path.parent))  # for the modules beside it
+            module = sys.modules[name] = types.ModuleType(name)
+            module.__file__ = str(self.path)
+            try:
+                exec(compile(self.source, self.path, "exec"), vars(module))
+            except BaseException:
+                del sys.modules[name]
+                raise
+        return sys.modules[name]
+
+
+def is_agent_class(value: object) -> bool:
+    return isinstance(value, type) and callable(getattr(value, "act", None))
+
+
+def _split_options(text: str) -> dict[str, str]:
+    options: dict[str, str] = {}
+    # Only a comma before `name=` starts an option, so a value may be a list.
+    for item in filter(str.strip, re.split(r",(?=\s*[\w-]+\s*=)", text)):
+        key, equals, value = (part.strip() for part in item.partition("="))
+        if not equals or not key:
+            raise ValueError(f"cannot read the option {item!r}; write it as option=value")
+        if key in options:
+            raise ValueError(f"the option {key} is given twice")
+        options[key] = value
+    return options
+
+
+def _option_value(text: str) -> object:
+    try:
+        return ast.literal_eval({"true": "True", "false": "False"}.get(text, text))
+    except (ValueError, TypeError, SyntaxError):
+        return text
+
+
+def _option_text(value: object) -> str:
+    return str(value).lower() if isinstance(value, bool) else str(value)

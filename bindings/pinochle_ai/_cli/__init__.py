@@ -1,0 +1,50 @@
+"""The `pinochle` command. Each subcommand is the `command` of the module with its name."""
+
+import importlib
+from typing import Any
+
+import click
+
+from pinochle_ai._text import printable
+
+# Listed here so that --help imports none of them.
+_COMMANDS = {
+    "tournament": "Play mirrored pairs of games between agents.",
+    "sprt": "Play two agents until a sequential test decides.",
+    "tune": "Search an agent's options, and confirm the winner.",
+    "report": "Write an HTML page about a tournament.",
+    "export": "Write a tournament's deals as JSON Lines, CSV or Parquet.",
+    "agents": "List the built-in agents and their options.",
+}
+
+
+class _Commands(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(_COMMANDS)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in _COMMANDS:
+            return None
+        command: click.Command = importlib.import_module(f"{__name__}.{cmd_name}").command
+        return command
+
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        with formatter.section("Commands"):
+            formatter.write_dl(list(_COMMANDS.items()))
+
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            return super().invoke(ctx)
+        except (click.exceptions.Exit, click.Abort, BrokenPipeError):
+            raise
+        except KeyboardInterrupt as interrupt:
+            click.echo(" ".join(["Interrupted.", *getattr(interrupt, "__notes__", [])]), err=True)
+            ctx.exit(130)
+        except (ValueError, OSError, ImportError, RuntimeError) as error:
+            raise click.ClickException("\n".join(map(printable, str(error).split("\n")))) from error
+
+
+@click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"], "show_default": True})
+@click.version_option(package_name="pinochle-ai")
+def main() -> None:
+    """Two-handed Pinochle for AI research."""

@@ -1,0 +1,62 @@
+"""What the commands that play games have in common."""
+
+import json
+import re
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any, TypeVar
+
+import click
+
+from pinochle_ai._tournaments.plan import UNITS
+
+_F = TypeVar("_F", bound=Callable[..., Any])
+
+FILE = click.Path(dir_okay=False, path_type=Path)
+
+anchor = click.option("--anchor", metavar="AGENT", help="The agent rated 0.  [default: the last]")
+
+
+def _scores(value: str | list[int]) -> list[int]:
+    if not isinstance(value, str):
+        return value
+    if not (found := re.fullmatch(r"\s*(\d+)\s*[-,: ]\s*(\d+)\s*", value)):
+        raise ValueError(f"{value!r} is not two scores such as 900,850")
+    return [int(score) for score in found.groups()]
+
+
+def playing(*, unit: str = "match") -> Callable[[_F], _F]:
+    options = [
+        click.option(
+            "--unit", type=click.Choice(UNITS, case_sensitive=False), default=unit, help="What a game is."
+        ),
+        click.option("--rules", metavar="SPEC", default="standard", help="Such as classic:target=1500."),
+        click.option("--scores", metavar="A,B", type=_scores, default="0,0", help="Starting scores by seat."),
+        click.option("--seed", default=0, help="Decides the decks and the agents' seeds."),
+        click.option("--timeout", default=30.0, help="Seconds that a Python agent has for an action."),
+        click.option("--db", type=FILE, help="SQLite file to store in, resume or extend."),
+        click.option("--workers", type=int, help="Processes to play in.  [default: one a core]"),
+        click.option("--scheduler", metavar="ADDRESS", help="Play on this Dask scheduler's workers."),
+        click.option("--json", "as_json", is_flag=True, help="Print one JSON object instead of tables."),
+    ]
+
+    def decorate(command: _F) -> _F:
+        for option in reversed(options):
+            command = option(command)
+        return command
+
+    return decorate
+
+
+def print_json(value: dict[str, Any]) -> None:
+    click.echo(json.dumps(value, allow_nan=False))
+
+
+@contextmanager
+def resumable(db: Path | None) -> Iterator[None]:
+    try:
+        yield
+    except KeyboardInterrupt as interrupt:
+        interrupt.add_note("The same command resumes." if db else "With --db FILE, a run can be resumed.")
+        raise

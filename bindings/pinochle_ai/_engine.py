@@ -1,0 +1,30 @@
+"""Loads the build of the C++ engine that suits this processor. Its names are listed in _engine.pyi."""
+
+import importlib
+import os
+from pathlib import Path
+from types import ModuleType
+
+_LEVELS = ("baseline", "avx2", "avx512")
+_VARIABLE = "PINOCHLE_INSTRUCTION_SET"
+
+_cpu = importlib.import_module("pinochle_ai._native.cpu")
+_folder = Path(str(_cpu.__file__)).parent
+
+# Those that are built and that this processor runs, lowest first.
+INSTRUCTION_SETS = [level for level in _LEVELS[: _cpu.HIGHEST_LEVEL + 1] if (_folder / level).is_dir()]
+SHIPPED_WEIGHTS = Path(__file__).with_name("weights") / "standard.weights"
+
+
+def _choose() -> str:
+    wanted = os.environ.get(_VARIABLE, "").strip().lower()
+    if not wanted:
+        return INSTRUCTION_SETS[0 if _cpu.SLOW_PDEP else -1]
+    if wanted not in INSTRUCTION_SETS:
+        raise ImportError(f"{_VARIABLE} is {wanted!r}; this machine offers {', '.join(INSTRUCTION_SETS)}")
+    return wanted
+
+
+INSTRUCTION_SET = _choose()
+_engine: ModuleType = importlib.import_module(f"pinochle_ai._native.{INSTRUCTION_SET}.engine")
+globals().update({name: value for name, value in vars(_engine).items() if not name.startswith("__")})

@@ -1,0 +1,1 @@
+"""The compiled modules: `cpu`, and an `engine` for each instruction set."""

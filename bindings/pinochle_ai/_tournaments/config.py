@@ -1,0 +1,89 @@
+"""A tournament described in a TOML file."""
+
+import codecs
+import tomllib
+from pathlib import Path
+from typing import Any
+
+from pinochle_ai._agents import names_a_file
+from pinochle_ai._engine import Rules
+from pinochle_ai._tournaments.entrants import Placed
+
+_FORMAT = 1
+_LARGEST_FILE = 1_000_000
+
+_KEYS: dict[str, tuple[tuple[type, ...], str]] = {
+    "format": ((int,), "a whole number"),
+    "agents": ((list, dict), "a list of specs, or a table of names and specs"),
+    "pairs": ((int,), "a whole number"),
+    "unit": ((str,), '"match" or "deal"'),
+    "rules": ((str, dict), "a spec, or a table of a preset and options"),
+    "scores": ((list,), "a list of two scores"),
+    "seed": ((int,), "a whole number"),
+    "gauntlet": ((bool,), "true or false"),
+    "anchor": ((str,), "an agent's name"),
+    "timeout": ((int, float), "a number of seconds"),
+    "db": ((str,), "a file's name"),
+    "workers": ((int,), "a whole number"),
+    "scheduler": ((str,), "an address"),
+}
+
+
+def read_config(path: Path) -> dict[str, Any]:
+    """Keyword arguments for `tournament`. The database and agent files are found from the file's folder."""
+    try:
+        return _settings(tomllib.loads(_text(path)), path.parent)
+    except OSError as error:
+        raise ValueError(f"cannot read {path}: {error.strerror}") from None
+    except (ValueError, TypeError, RecursionError) as error:
+        raise ValueError(f"{path}: {error}") from None
+
+
+def _text(path: Path) -> str:
+    with path.open("rb") as file:
+        data = file.read(_LARGEST_FILE + 1)
+    if len(data) > _LARGEST_FILE:
+        raise ValueError(f"a tournament's file may have at most {_LARGEST_FILE:,} bytes")
+    try:  # Windows' editors and shells write byte-order marks, and UTF-16
+        text = data.decode(
+            "utf-16" if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)) else "utf-8-sig"
+        )
+    except UnicodeDecodeError as error:
+        line = data.count(b"\n", 0, error.start) + 1
+        raise ValueError(f"line {line} is not UTF-8; save the file in that encoding") from None
+    return text.replace("\r\n", "\n").replace("\r", "\n")
+
+
+def _settings(settings: dict[str, Any], folder: Path) -> dict[str, Any]:
+    if (version := settings.pop("format", _FORMAT)) != _FORMAT:
+        raise ValueError(f"it has format {version!r}, and this pinochle-ai reads format {_FORMAT}")
+    for key, value in settings.items():
+        if key not in _KEYS:
+            raise ValueError(f"unknown key {key!r}; the keys are {', '.join(_KEYS)}")
+        types, meaning = _KEYS[key]
+        if type(value) not in types:
+            raise ValueError(f"{key} must be {meaning}; got {value!r}")
+    if any(type(score) is not int for score in settings.get("scores", ())):
+        raise ValueError(f"scores must be whole numbers; got {settings['scores']!r}")
+    if "agents" in settings:
+        settings["agents"] = _agents(settings["agents"], folder)
+    if isinstance(settings.get("rules"), dict):
+        settings["rules"] = Rules(**settings["rules"])
+    if "unit" in settings:
+        settings["unit"] = settings["unit"].lower()
+    if "db" in settings:
+        settings["db"] = folder / Path(settings["db"]).expanduser()
+    return settings
+
+
+def _agents(agents: list[Any] | dict[str, Any], folder: Path) -> list[Any] | dict[str, Any]:
+    def located(spec: object, where: str) -> object:
+        if not isinstance(spec, str):
+            raise ValueError(f"{where} must be an agent's spec in quotes; got {spec!r}")
+        return Placed(spec, folder) if names_a_file(spec) else spec
+
+    if isinstance(agents, list):
+        return [located(spec, "each of agents") for spec in agents]
+    if misplaced := [name for name in agents if name in _KEYS]:
+        raise ValueError(f"{misplaced[0]} is a setting, not an agent's name: move it above [agents]")
+    return {name: located(spec, f"agents.{name}") for name, spec in agents.items()}

@@ -1,0 +1,110 @@
+"""Keeps a pool busy with batches of pairs, and stores them in order whatever order they finish in."""
+
+import heapq
+import time
+import uuid
+from collections.abc import Callable
+from concurrent.futures import FIRST_COMPLETED, Future, wait
+from dataclasses import dataclass, field
+
+from pinochle_ai._tournaments import hosts
+from pinochle_ai._tournaments.plan import Plan
+from pinochle_ai._tournaments.pools import Pool
+from pinochle_ai._tournaments.referee import Batch, Played
+from pinochle_ai._tournaments.store import Store
+
+# Told the pairs done, the pairs in all and the number of workers.
+Progress = Callable[[int, int, int], None]
+# Shown each batch in order. It may end the run by returning how many of the pairing's pairs to keep.
+StopRule = Callable[[Played], int | None]
+
+_SECONDS_BETWEEN_COMMITS = 0.25
+_MOST_DEALS_A_BATCH = 4000
+_MOST_DEALS_WAITING = 50_000  # behind a slow batch; this is what keeps memory flat
+
+
+def check_agents(plan: Plan) -> None:
+    for entrant in plan.entrants:
+        if entrant.code:
+            hosts.check(entrant, plan.conditions.timeout)
+
+
+@dataclass
+class _Lane:
+    """One pairing's way from the pool to the store."""
+
+    in_order: int  # pairs with no gap before them
+    batch_size: int = 1
+    waiting: dict[int, Played] = field(default_factory=dict)  # by first pair
+
+
+class Coordinator:
+    def __init__(self, plan: Plan, store: Store, pool: Pool, pairs: int) -> None:
+        self._plan, self._store, self._pool, self._pairs = plan, store, pool, pairs
+        self._run = uuid.uuid4().hex
+        self._lanes = [_Lane(min(pairs, store.stored_pairs(n))) for n in range(len(plan.pairings))]
+        # Each unfinished pairing's next pair, least first: a run that is cut short is still balanced.
+        self._next = sorted((lane.in_order, n) for n, lane in enumerate(self._lanes) if lane.in_order < pairs)
+        self._done = self._issued = sum(lane.in_order for lane in self._lanes)
+        self._total = pairs * len(self._lanes)
+        self._playing: dict[Future[tuple[Played, float]], Batch] = {}
+        self._deals_waiting = 0
+        self._unsaved: list[Played] = []
+        self._workers = 0
+
+    def run(self, progress: Progress | None = None, stop_rule: StopRule | None = None) -> None:
+        committed = time.monotonic()
+        try:
+            while self._next or self._playing:
+                self._workers = self._pool.workers()
+                self._submit()
+                if progress:
+                    progress(self._done, self._total, self._workers)
+                if time.monotonic() - committed >= _SECONDS_BETWEEN_COMMITS:
+                    self._commit()
+                    committed = time.monotonic()
+                for future in wait(self._playing, _SECONDS_BETWEEN_COMMITS, FIRST_COMPLETED).done:
+                    if self._receive(self._playing.pop(future), *future.result(), stop_rule):
+                        return
+        finally:
+            self._commit()
+
+    def _submit(self) -> None:
+        workers = max(1, self._workers)
+        while self._next and len(self._playing) < 2 * workers:
+            if self._playing and self._deals_waiting > _MOST_DEALS_WAITING:
+                return
+            start, pairing = heapq.heappop(self._next)
+            fair_share = max(1, (self._total - self._issued) // workers)  # so that all finish together
+            stop = min(self._pairs, start + min(self._lanes[pairing].batch_size, fair_share))
+            if stop < self._pairs:
+                heapq.heappush(self._next, (stop, pairing))
+            self._issued += stop - start
+            plan = self._plan
+            a, b = (plan.entrants[index] for index in plan.pairings[pairing])
+            batch = Batch(
+                self._run, plan.conditions, (a, b), pairing, plan.pairing_seed(pairing), range(start, stop)
+            )
+            self._playing[self._pool.submit(batch)] = batch
+
+    def _receive(self, batch: Batch, played: Played, seconds: float, stop_rule: StopRule | None) -> bool:
+        """True when the stop rule ends the run."""
+        lane, size = self._lanes[batch.pairing], len(batch.pairs)
+        growth = min(8, self._pool.batch_seconds / seconds, _MOST_DEALS_A_BATCH / (len(played.deals) + 1))
+        lane.batch_size = max(1, int(size * growth))
+        lane.waiting[batch.pairs.start] = played
+        self._deals_waiting += len(played.deals)
+        self._done += size
+        while (ready := lane.waiting.pop(lane.in_order, None)) is not None:
+            self._deals_waiting -= len(ready.deals)
+            if stop_rule and (keep := stop_rule(ready)) is not None:
+                self._unsaved.append(ready.between(0, keep))
+                return True
+            self._unsaved.append(ready)
+            lane.in_order += len(ready.pairs)
+        return False
+
+    def _commit(self) -> None:
+        if self._unsaved:
+            self._store.append(self._unsaved, self._workers)
+            self._unsaved = []

@@ -1,0 +1,185 @@
+"""Searching an agent's options with Optuna.
+
+The best of many noisy trials looks better than it is. So the leading trials play again on other decks to
+choose the winner, and the winner's reported strength comes from a third set that chose nothing.
+"""
+
+import json
+import os
+import warnings
+from collections.abc import Callable, Sequence
+from contextlib import closing
+from dataclasses import asdict, replace
+from typing import Any
+
+from pinochle_ai._agents import with_options
+from pinochle_ai._engine import derive_seed
+from pinochle_ai._extras import require
+from pinochle_ai._tournaments.coordinator import Coordinator, check_agents
+from pinochle_ai._tournaments.database import Database, Format
+from pinochle_ai._tournaments.entrants import entrant_of
+from pinochle_ai._tournaments.plan import MOST_PAIRS, Plan, whole_number
+from pinochle_ai._tournaments.pools import Pool
+from pinochle_ai._tournaments.ranges import Range
+from pinochle_ai._tournaments.results import Results
+from pinochle_ai._tournaments.store import Store
+
+_FORMAT = Format(
+    name="tuning",
+    application_id=b"PINT",
+    version=1,
+    tables=(
+        "trials (trial INTEGER PRIMARY KEY, options TEXT)",
+        "measurements (options TEXT, seed TEXT, pairs INT, result TEXT, PRIMARY KEY (options, seed, pairs))",
+    ),
+)
+_MOST_TRIALS = 100_000
+_FINALISTS = 5
+_TRIAL_DECKS, _SAMPLER, _FINAL_DECKS, _CONFIRMING_DECKS = range(4)  # streams under the seed
+
+_Options = dict[str, Any]
+_Result = dict[str, Any]
+
+
+class Tuning:
+    """Of the first agent of `plan`, whose spec is `spec`, against the second."""
+
+    def __init__(
+        self,
+        plan: Plan,
+        spec: str,
+        vary: Sequence[str],
+        *,
+        trials: int,
+        pairs: int,
+        confirm_pairs: int | None,
+    ) -> None:
+        self._optuna = require("optuna", extra="tune")
+        self._plan, self._spec = plan, spec
+        self._trials = whole_number("trials", trials, 1, _MOST_TRIALS)
+        self._pairs = whole_number("pairs", pairs, 1, MOST_PAIRS)
+        confirm_pairs = min(10 * pairs, MOST_PAIRS) if confirm_pairs is None else confirm_pairs
+        self._confirm_pairs = whole_number("confirm-pairs", confirm_pairs, 1, MOST_PAIRS)
+        self._ranges: dict[str, Range] = {}
+        for values in (Range.parse(text, plan.entrants[0].options) for text in vary):
+            if self._ranges.setdefault(values.option, values) is not values:
+                raise ValueError(f"the option {values.option} is varied twice")
+        # A bad name or end is refused now, not in the middle of the night.
+        for values in self._ranges.values():
+            for value in values.values:
+                self._plan_for({values.option: value}, plan.seed)
+        check_agents(self._plan_for({name: r.values[0] for name, r in self._ranges.items()}, plan.seed))
+        self.steps = self._trials + _FINALISTS + 2
+
+    def run(self, db: str | os.PathLike[str] | None, pool: Pool, step: Callable[[], None]) -> dict[str, Any]:
+        """Calls `step` after each measurement, at most `steps` times."""
+        config = self._plan.description() | {
+            "ranges": [asdict(values) for values in self._ranges.values()],
+            "pairs": self._pairs,
+        }
+        with closing(Database(db, _FORMAT, config)) as database:
+
+            def measure(options: _Options, seed: int, pairs: int) -> _Result:
+                result = self._measure(database, pool, options, seed, pairs)
+                step()
+                return result
+
+            trials = self._search(database, measure)
+            # The seeds depend on the number of trials, so that a longer search is confirmed afresh.
+            final, fresh = (self._seed(stream, self._trials) for stream in (_FINAL_DECKS, _CONFIRMING_DECKS))
+            finalists = self._ranked(trials)[:_FINALISTS]
+            rematch_pairs = max(1, self._confirm_pairs // 2)
+            winner = self._ranked(
+                [(options, measure(options, final, rematch_pairs)) for options in finalists]
+            )[0]
+            return {
+                "format": _FORMAT.version,
+                **config,
+                "trials": [{"options": options, "value": self._value(result)} for options, result in trials],
+                "winner": with_options(self._spec, winner),
+                "options": winner,
+                "confirmation": {
+                    "seed": fresh,
+                    "winner": measure(winner, fresh, self._confirm_pairs),
+                    "start": measure({}, fresh, self._confirm_pairs),
+                },
+            }
+
+    def _search(
+        self, database: Database, measure: Callable[[_Options, int, int], _Result]
+    ) -> list[tuple[_Options, _Result]]:
+        optuna = self._optuna
+        optuna.logging.set_verbosity(optuna.logging.WARNING)
+        study = optuna.create_study(direction="maximize")
+        space = {name: values.distribution(optuna) for name, values in self._ranges.items()}
+        trials = []
+        for number in range(self._trials):
+            if not (stored := database.query("SELECT options FROM trials WHERE trial = ?", [number])):
+                proposal = json.dumps(self._propose(study, space, number))
+                database.query("INSERT OR IGNORE INTO trials VALUES (?, ?)", [number, proposal])
+                stored = database.query("SELECT options FROM trials WHERE trial = ?", [number])
+            options = json.loads(stored[0][0])
+            # Every trial gets the same decks, so that differences between them are not the cards' doing.
+            result = measure(options, self._seed(_TRIAL_DECKS, 0), self._pairs)
+            if (value := self._value(result)) is not None:
+                study.add_trial(optuna.trial.create_trial(params=options, distributions=space, value=value))
+            trials.append((options, result))
+        return trials
+
+    def _propose(self, study: Any, space: dict[str, Any], number: int) -> _Options:
+        """It depends only on the seed and the finished trials, so a resumed search is the same search."""
+        current = self._plan.entrants[0].options
+        start = {name: values.find(current.get(name)) for name, values in self._ranges.items()}
+        if number == 0 and None not in start.values():
+            return start
+        with warnings.catch_warnings():
+            warnings.simplefilter("ignore", self._optuna.exceptions.ExperimentalWarning)
+            seed = self._seed(_SAMPLER, number) % 2**32
+            study.sampler = self._optuna.samplers.TPESampler(seed=seed, multivariate=True)
+        trial = study.ask(space)
+        study.tell(trial, state=self._optuna.trial.TrialState.FAIL)  # the sampler ignores failed trials
+        return {name: _tidy(value, self._ranges[name]) for name, value in trial.params.items()}
+
+    def _measure(self, database: Database, pool: Pool, options: _Options, seed: int, pairs: int) -> _Result:
+        key = [json.dumps(options), str(seed), pairs]
+        lookup = "SELECT result FROM measurements WHERE options = ? AND seed = ? AND pairs = ?"
+        if not database.query(lookup, key):
+            plan = self._plan_for(options, seed)
+            with closing(Store(None, plan.description())) as store:
+                Coordinator(plan, store, pool, pairs).run()
+                summary = Results(store).to_dict()
+            result = summary["pairings"][0] | {"forfeits": summary["forfeits"]}
+            database.query(
+                "INSERT OR IGNORE INTO measurements VALUES (?, ?, ?, ?)", [*key, json.dumps(result)]
+            )
+        return dict(json.loads(database.query(lookup, key)[0][0]))
+
+    def _plan_for(self, options: _Options, seed: int) -> Plan:
+        start, opponent = self._plan.entrants
+        candidate = entrant_of(with_options(self._spec, options))
+        return replace(self._plan, entrants=(replace(candidate, name=start.name), opponent), seed=seed)
+
+    def _seed(self, stream: int, index: int) -> int:
+        return derive_seed(derive_seed(self._plan.seed, stream), index)
+
+    def _value(self, result: _Result) -> float | None:
+        """None for a trial with a forfeit, which says nothing about strength."""
+        measure = "points_per_deal" if self._plan.conditions.unit == "deal" else "score"
+        return None if result["forfeits"] else float(result[measure])
+
+    def _ranked(self, trials: Sequence[tuple[_Options, _Result]]) -> list[_Options]:
+        values = {json.dumps(o): value for o, result in trials if (value := self._value(result)) is not None}
+        if not values:
+            forfeit = trials[0][1]["forfeits"][0]
+            raise ValueError(
+                f"every trial had a forfeit; in the first, {forfeit['agent']} {forfeit['reason']}"
+            )
+        return [json.loads(options) for options in sorted(values, key=lambda options: -values[options])]
+
+
+def _tidy(value: Any, values: Range) -> Any:
+    """Four digits are all that games can tell apart, and they make a spec that one can read."""
+    if not isinstance(value, float):
+        return value
+    rounded = values.find(float(f"{value:.4g}"))
+    return value if rounded is None else rounded

@@ -1,0 +1,178 @@
+// Agent, its analyses, and games between built-in agents.
+#include <set>
+
+#include "binding.hpp"
+#include "pinochle/learn/weights.hpp"
+#include "pinochle/notation.hpp"
+#include "pinochle/search/objective.hpp"
+#include "pinochle/search/referee.hpp"
+
+namespace pinochle::python {
+namespace {
+
+Agent make_agent(py::handle spec, py::handle seed) {
+  return Agent(text_from(spec, "an agent's spec"), seed_from(seed), shipped_weights());
+}
+
+// Calls `on_view` or `on_deal`, whichever fits what was given.
+template <class OnView, class OnDeal>
+auto ask(const Agent& agent, py::handle seen, OnView on_view, OnDeal on_deal) {
+  if (py::isinstance<Deal>(seen)) {
+    const auto deal = seen.cast<Deal>();  // a copy, as another thread may play on
+    warn_of_other_rules(agent, deal.rules());
+    return without_gil([&](const Poll& poll) { return on_deal(deal, poll); });
+  }
+  if (!py::isinstance<View>(seen))
+    wrong_type(seen, "what an agent is shown", "a View, from deal.view(player)");
+  const auto& view = seen.cast<const View&>();
+  warn_of_other_rules(agent, view.rules);
+  return without_gil([&](const Poll& poll) { return on_view(view, poll); });
+}
+
+ActionObject act(const Agent& agent, py::handle seen) {
+  return {ask(
+      agent, seen, [&](const View& view, const Poll& poll) { return agent.act(view, poll); },
+      [&](const Deal& deal, const Poll& poll) { return agent.cheat(deal, poll); })};
+}
+
+Analysis analyse(const Agent& agent, py::handle seen) {
+  return ask(
+      agent, seen, [&](const View& view, const Poll& poll) { return agent.analyse(view, poll); },
+      [&](const Deal& deal, const Poll& poll) { return agent.analyse_cheating(deal, poll); });
+}
+
+py::dict agent_options(const Agent& agent) {
+  py::dict values;
+  for (const Agent::OptionInfo& option : agent.options())
+    values[py::str(option.name)] = to_python(option.value);
+  if (agent.weights()) values["checksum"] = agent.weights()->checksum;
+  return values;
+}
+
+py::list catalogue() {
+  py::list agents;
+  for (const std::string& name : Agent::names()) {
+    py::list options;
+    for (const Agent::OptionInfo& option : Agent::defaults(name)) {
+      options.append(py::make_tuple(option.name, Options::text(option.value), option.allowed, option.help));
+    }
+    agents.append(py::make_tuple(name, Agent::summary(name), options));
+  }
+  return agents;
+}
+
+py::tuple record(const Deal& deal) {
+  std::string actions;
+  for (const Event& event : deal.history())
+    actions.append(actions.empty() ? "" : " ").append(to_text(event.action));
+  const Takings first = deal.takings(0);
+  const Takings second = deal.takings(1);
+  return py::make_tuple(deal.state().table.dealer, deal.start_scores()[0], deal.start_scores()[1],
+                        to_text(deal.deck()), actions, deal.scores()[0], deal.scores()[1],
+                        winner_of(deal.state().table), first.melds, second.melds, first.dixes, second.dixes,
+                        first.cards, second.cards);
+}
+
+py::list play_games(const std::pair<Agent, Agent>& agents,
+                    const std::vector<std::array<std::uint64_t, 3>>& seeds, const Rules& rules, int dealer,
+                    Scores scores, bool whole_match) {
+  const auto games = without_gil([&](const Poll& poll) {
+    std::vector<std::vector<TimedDeal>> played;
+    played.reserve(seeds.size());
+    for (const auto& [decks, first, second] : seeds) {
+      played.push_back(play_game(Match(decks, rules, dealer, scores),
+                                 {agents.first.with_seed(first), agents.second.with_seed(second)},
+                                 whole_match, poll));
+    }
+    return played;
+  });
+  py::list rows;
+  for (const std::vector<TimedDeal>& game : games) {
+    py::list deals;
+    for (const auto& [deal, seconds, actions] : game)
+      deals.append(
+          py::make_tuple(record(deal), py::make_tuple(seconds[0], seconds[1], actions[0], actions[1])));
+    rows.append(deals);
+  }
+  return rows;
+}
+
+py::str describe_value(const ActionValue& value) {
+  return py::str("{} {:.4g} ± {:.2g} ({} visits)")
+      .format(to_text(value.action), value.value, value.error, value.visits);
+}
+
+void bind_analysis(py::module_& module) {
+  public_class<ActionValue>(module, "ActionValue", "What a search found out about one action.")
+      .def_property_readonly("action", [](const ActionValue& self) { return ActionObject{self.action}; })
+      .def_readonly("value", &ActionValue::value,
+                    "The mover's final margin in this deal, in points, or under objective=match their chance "
+                    "to win. NaN if never tried.")
+      .def_readonly("error", &ActionValue::error,
+                    "Its standard error: 0 if exact, infinite if there is too little to tell.")
+      .def_readonly("visits", &ActionValue::visits)
+      .def("__repr__",
+           [](const ActionValue& self) { return py::str("<ActionValue: {}>").format(describe_value(self)); });
+  public_class<Analysis>(module, "Analysis", "What a search found out about each legal action.")
+      .def_property_readonly("best", [](const Analysis& self) { return ActionObject{self.best}; })
+      .def_property_readonly(
+          "actions", [](const Analysis& self) { return self.actions; }, "The best first, then by value.")
+      .def_readonly("iterations", &Analysis::iterations)
+      .def_readonly("moves", &Analysis::moves, "Simulated, in trees and rollouts.")
+      .def_readonly("nodes", &Analysis::nodes, "In its trees, of 32 bytes each.")
+      .def_readonly("depth", &Analysis::depth, "Of the longest path in a tree, in actions.")
+      .def_readonly("seconds", &Analysis::seconds)
+      .def("__repr__", [](const Analysis& self) {
+        py::list lines;
+        for (const ActionValue& value : self.actions) lines.append(describe_value(value));
+        return py::str("<Analysis of {} iterations, depth {}, {:.3g} s:\n  {}>")
+            .format(self.iterations, self.depth, self.seconds, py::str("\n  ").attr("join")(lines));
+      });
+}
+
+}  // namespace
+
+std::string shipped_weights() {
+  return py::str(py::module_::import("pinochle_ai._engine").attr("SHIPPED_WEIGHTS"));
+}
+
+void warn_of_other_rules(const Agent& agent, const Rules& rules) {
+  if (!agent.weights() || without_target(agent.weights()->rules) == without_target(rules)) return;
+  static std::set<std::string> said;  // guarded by the GIL
+  const std::string warning = "the networks were trained for the rules " + agent.weights()->rules.spec() +
+                              ", not " + rules.spec() + "; `pinochle train --rules` makes fitting ones";
+  if (said.insert(warning).second && PyErr_WarnEx(PyExc_UserWarning, warning.c_str(), 1) != 0)
+    throw py::error_already_set();
+}
+
+void bind_agents(py::module_& module) {
+  bind_analysis(module);
+  auto agent = public_class<Agent>(module, "Agent",
+                                   "A built-in agent. Under an iteration budget its move depends on its "
+                                   "options, its seed and the view alone. Threads may share it.");
+  agent.def(py::init(&make_agent), "spec"_a, "seed"_a = py::none())
+      .def_property_readonly("name", &Agent::name)
+      .def_property_readonly(
+          "spec", [](const Agent& self) { return self.spec(); }, "With every option.")
+      .def_property_readonly("seed", &Agent::seed)
+      .def_property_readonly("options", &agent_options,
+                             "Every option's value, and the checksum of any weights.")
+      .def_property_readonly("cheats", &Agent::cheats,
+                             "Only `oracle` does. It takes the Deal instead of a view.")
+      .def("act", &act, "view"_a, "Its choice among the view's legal actions.")
+      .def("analyse", &analyse, "view"_a, "Each legal action's value, error and visits.")
+      .def("__repr__", [](const Agent& self) {
+        return py::str("<Agent {}, seed {}{}>")
+            .format(self.spec(false), self.seed(), self.cheats() ? ", cheats" : "");
+      });
+  add_pickle(
+      agent, 2, [](const Agent& self) { return py::make_tuple(self.spec(), self.seed()); },
+      [](const py::tuple& fields) { return make_agent(fields[0], fields[1]); });
+  module.def("agent_catalogue", &catalogue);
+  module.def("record", &record, "deal"_a);
+  module.def("warn_of_other_rules", &warn_of_other_rules, "agent"_a, "rules"_a);
+  module.def("play_games", &play_games, "agents"_a, "seeds"_a, py::kw_only(), "rules"_a, "dealer"_a,
+             "scores"_a, "whole_match"_a);
+}
+
+}  // namespace pinochle::python

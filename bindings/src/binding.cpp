@@ -1,0 +1,152 @@
+#include "binding.hpp"
+
+#include <chrono>
+#include <random>
+
+#include "pinochle/notation.hpp"
+#include "pinochle/text.hpp"
+
+namespace pinochle::python {
+namespace {
+
+std::string type_name(py::handle value) { return py::str(py::type::of(value).attr("__name__")); }
+
+py::int_ integer_from(py::handle value, const std::string& what) {
+  if (PyIndex_Check(value.ptr()) == 0 || py::isinstance<py::bool_>(value))
+    wrong_type(value, what, "a whole number");
+  PyObject* number = PyNumber_Index(value.ptr());
+  if (number == nullptr) throw py::error_already_set();
+  return py::reinterpret_steal<py::int_>(number);
+}
+
+void check_range(const py::int_& number, const std::string& what, const py::int_& low, const py::int_& high) {
+  if (low <= number && number <= high) return;
+  const bool printable = number.attr("bit_length")().cast<std::size_t>() < 200;
+  throw py::value_error(py::str("{} must be from {} to {}, not {}")
+                            .format(what, low, high, printable ? py::str(number) : "a huge number"));
+}
+
+}  // namespace
+
+void wrong_type(py::handle value, const std::string& what, const std::string& wanted) {
+  throw py::type_error(what + " must be " + wanted + ", not " + type_name(value));
+}
+
+int whole_number(py::handle value, const std::string& what, int low, int high) {
+  const py::int_ number = integer_from(value, what);
+  check_range(number, what, low, high);
+  return number.cast<int>();
+}
+
+std::string text_from(py::handle value, const std::string& what) {
+  if (!py::isinstance<py::str>(value)) wrong_type(value, what, "text");
+  return py::reinterpret_borrow<py::str>(value);
+}
+
+std::uint64_t seed_from(py::handle value) {
+  if (value.is_none()) {
+    std::random_device device;
+    return std::uint64_t{device()} << 32 | device();
+  }
+  const py::int_ number = integer_from(value, "a seed");
+  check_range(number, "a seed", 0, UINT64_MAX);
+  return number.cast<std::uint64_t>();
+}
+
+int seat_from(py::handle value, const std::string& what) { return whole_number(value, what, 0, 1); }
+
+Scores scores_from(py::handle value) {
+  if (PySequence_Check(value.ptr()) == 0 || py::isinstance<py::str>(value))
+    wrong_type(value, "scores", "two whole numbers");
+  if (py::len(value) != 2)
+    throw py::value_error("scores must be two whole numbers, not " + std::to_string(py::len(value)));
+  const auto score = [value](int seat) {
+    return whole_number(value[py::int_(seat)], "a starting score", 0, kMaxTarget);
+  };
+  return {score(0), score(1)};
+}
+
+Rules rules_from(py::handle value) {
+  if (value.is_none()) return {};
+  if (py::isinstance<Rules>(value)) return value.cast<Rules>();
+  if (!py::isinstance<py::str>(value)) wrong_type(value, "rules", "Rules or text such as 'classic'");
+  return Rules::parse(text_from(value, "rules"));
+}
+
+Card card_from(py::handle value) {
+  if (py::isinstance<py::str>(value)) return parse_card(text_from(value, "a card"));
+  if (PyIndex_Check(value.ptr()) == 0) wrong_type(value, "a card", "a Card, its id or its text");
+  return Card(whole_number(value, "a card's id", 0, kFaces - 1));
+}
+
+std::vector<Card> cards_from(py::handle value, const std::string& what) {
+  if (py::isinstance<py::str>(value)) return parse_cards(text_from(value, what));
+  if (!py::isinstance<py::iterable>(value) || py::isinstance<py::bytes>(value))
+    wrong_type(value, what, "text or a list of cards");
+  std::vector<Card> cards;
+  for (const py::handle card : value) {
+    cards.push_back(card_from(card));
+    pile_of(cards);  // a third copy ends even an endless iterator
+  }
+  return cards;
+}
+
+Action action_from(py::handle value) {
+  if (py::isinstance<ActionObject>(value)) return value.cast<ActionObject>().action;
+  if (py::isinstance<py::str>(value)) return parse_action(text_from(value, "an action"));
+  if (PyIndex_Check(value.ptr()) == 0) wrong_type(value, "an action", "an Action, its id or its text");
+  return action_with_id(whole_number(value, "an action's id", 0, kActions - 1));
+}
+
+py::list to_list(Cards cards) {
+  py::list list;
+  cards.for_each([&list](Card card) { list.append(card); });
+  return list;
+}
+
+py::list to_list(Actions actions) {
+  py::list list;
+  for (const int id : BitsOf(actions)) list.append(ActionObject{action_with_id(id)});
+  return list;
+}
+
+py::object to_python(const Options::Value& value) {
+  return std::visit([](const auto& held) { return py::cast(held); }, value);
+}
+
+py::tuple to_tuple(Scores scores) { return py::make_tuple(scores[0], scores[1]); }
+
+py::object winner_of(const Table& table) {
+  return table.winner == Table::kNobody ? py::object(py::none()) : py::int_(table.winner);
+}
+
+Poll interrupt_poll() {
+  using Clock = std::chrono::steady_clock;
+  static constexpr std::chrono::milliseconds kInterval{50};
+  return [due = Clock::now() + kInterval]() mutable {
+    if (Clock::now() < due) return;
+    const py::gil_scoped_acquire held;
+    if (PyErr_CheckSignals() != 0) throw py::error_already_set();
+    due = Clock::now() + kInterval;
+  };
+}
+
+py::tuple unpickled_fields(py::handle state, std::size_t count) {
+  if (!py::isinstance<py::tuple>(state) || py::len(state) == 0)
+    throw py::value_error("this pickle is damaged");
+  const int version = whole_number(state[py::int_(0)], "a pickle's version", 0, INT32_MAX);
+  if (version != kPickleVersion) {
+    throw py::value_error("this pickle has format version " + std::to_string(version) +
+                          ", and this release reads " + std::to_string(kPickleVersion));
+  }
+  if (py::len(state) != count + 1) throw py::value_error("this pickle is damaged");
+  return state[py::slice(1, static_cast<py::ssize_t>(count) + 1, 1)];
+}
+
+// pybind11's own support needs protocol 2.
+py::tuple reduced(py::handle self) {
+  return py::make_tuple(py::module_::import("copyreg").attr("__newobj__"), py::make_tuple(py::type::of(self)),
+                        self.attr("__getstate__")());
+}
+
+}  // namespace pinochle::python

@@ -1,0 +1,90 @@
+// What the parts of the extension share: checked arguments, pickling, and calls that let go of the GIL.
+#pragma once
+
+#include <pybind11/pybind11.h>
+#include <pybind11/stl.h>
+
+#include <string>
+#include <vector>
+
+#include "pinochle/deal.hpp"
+#include "pinochle/options.hpp"
+#include "pinochle/search/agent.hpp"
+
+namespace pinochle::python {
+
+namespace py = pybind11;
+using py::literals::operator""_a;
+
+// An enum would appear in Python as a plain number.
+struct ActionObject {
+  Action action;
+};
+
+// These raise TypeError or ValueError, naming `what`.
+[[noreturn]] void wrong_type(py::handle value, const std::string& what, const std::string& wanted);
+int whole_number(py::handle value, const std::string& what, int low, int high);
+std::string text_from(py::handle value, const std::string& what);
+// None gives a fresh one.
+std::uint64_t seed_from(py::handle value);
+int seat_from(py::handle value, const std::string& what = "player");
+Scores scores_from(py::handle value);
+// None, a spec, or Rules.
+Rules rules_from(py::handle value);
+Card card_from(py::handle value);
+std::vector<Card> cards_from(py::handle value, const std::string& what);
+Action action_from(py::handle value);
+
+py::list to_list(Cards cards);
+py::list to_list(Actions actions);
+py::object to_python(const Options::Value& value);
+py::tuple to_tuple(Scores scores);
+py::object winner_of(const Table& table);
+
+// Raises KeyboardInterrupt after Ctrl-C. For threads that do not hold the GIL, which it takes only rarely.
+Poll interrupt_poll();
+
+// `work(poll)` must touch no Python object.
+template <class Work>
+auto without_gil(Work work) {
+  const Poll poll = interrupt_poll();
+  const py::gil_scoped_release released;
+  return work(poll);
+}
+
+template <class T>
+py::class_<T> public_class(py::module_& module, const char* name, const char* doc) {
+  py::class_<T> cls(module, name, doc, py::is_final());
+  // Pickles must not name the instruction set's module.
+  cls.attr("__module__") = "pinochle_ai";
+  return cls;
+}
+
+// Gives the fields of a pickled state, after its version.
+py::tuple unpickled_fields(py::handle state, std::size_t count);
+py::tuple reduced(py::handle self);
+inline constexpr int kPickleVersion = 1;
+
+// `save` gives a tuple of `count` plain values, and `load` must check them as it would any input.
+template <class T, class Save, class Load>
+void add_pickle(py::class_<T>& cls, std::size_t count, Save save, Load load) {
+  cls.def(
+      py::pickle([save](const T& self) { return py::object(py::make_tuple(kPickleVersion) + save(self)); },
+                 [load, count](const py::object& state) { return load(unpickled_fields(state, count)); }));
+  cls.def("__reduce__", &reduced);
+  cls.def("__copy__", [](const T& self) { return self; });
+  cls.def("__deepcopy__", [](const T& self, py::handle /*memo*/) { return self; });
+}
+
+// Says once for each pair that the agent's networks were trained under other rules.
+void warn_of_other_rules(const Agent& agent, const Rules& rules);
+// The package's own weights file.
+std::string shipped_weights();
+
+void bind_cards(py::module_& module);
+void bind_deals(py::module_& module);
+void bind_agents(py::module_& module);
+void bind_playoffs(py::module_& module);
+void bind_learning(py::module_& module);
+
+}  // namespace pinochle::python

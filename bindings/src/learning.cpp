@@ -1,0 +1,108 @@
+// The trainer, observations, and the batched environment. The Python package wraps them.
+#include <pybind11/numpy.h>
+
+#include "binding.hpp"
+#include "pinochle/learn/batch.hpp"
+#include "pinochle/learn/trainer.hpp"
+#include "pinochle/search/workloads.hpp"
+
+namespace pinochle::python {
+namespace {
+
+template <class T>
+std::span<T> span_of(py::array_t<T>& array) {
+  return {array.mutable_data(), static_cast<std::size_t>(array.size())};
+}
+
+// Fresh arrays each time, so that a caller may keep them. The GIL stays held: it guards the batch, and a
+// step is short.
+template <class Fill>
+py::tuple filled(const DealBatch& batch, Fill fill) {
+  const int size = batch.size();
+  py::array_t<std::int16_t> observations({size, kObservationSize});
+  py::array_t<bool> legal({size, kActions});
+  py::array_t<std::int8_t> players(size);
+  py::array_t<std::int32_t> rewards({size, 2});
+  py::array_t<bool> done(size);
+  fill(DealBatch::Outputs{span_of(observations), span_of(legal), span_of(players), span_of(rewards),
+                          span_of(done)});
+  return py::make_tuple(observations, legal, players, rewards, done);
+}
+
+void bind_batch(py::module_& module) {
+  constexpr int kMostDeals = 1'000'000;
+  py::class_<DealBatch>(module, "DealBatch")
+      .def(py::init([](py::handle size, py::handle rules) {
+        return DealBatch(whole_number(size, "size", 1, kMostDeals), 0, rules_from(rules));
+      }))
+      .def("reset",
+           [](DealBatch& self, py::handle seed) {
+             return filled(self,
+                           [&](const DealBatch::Outputs& outputs) { self.reset(seed_from(seed), outputs); });
+           })
+      .def("step", [](DealBatch& self,
+                      const py::array_t<std::int64_t, py::array::c_style | py::array::forcecast>& actions) {
+        return filled(self, [&](const DealBatch::Outputs& outputs) {
+          self.step({actions.data(), static_cast<std::size_t>(actions.size())}, outputs);
+        });
+      });
+  module.attr("OBSERVATION_SIZE") = kObservationSize;
+  module.def("observe", [](const View& view) {
+    py::array_t<std::int16_t> observation(kObservationSize);
+    observe(view.position, span_of(observation).first<kObservationSize>());
+    return observation;
+  });
+}
+
+// `against` is a `policy` or a `greedy` agent to answer, and `start` an agent whose weights to start from.
+std::unique_ptr<Trainer> make_trainer(const Rules& rules, py::handle seed, std::uint64_t deals,
+                                      const Agent* against, const Agent* start) {
+  return std::make_unique<Trainer>(
+      TrainingPlan{rules, seed_from(seed), deals, against != nullptr ? against->weights() : nullptr,
+                   against != nullptr && !against->weights(), start != nullptr ? start->weights() : nullptr});
+}
+
+void bind_trainer(py::module_& module) {
+  py::class_<Trainer>(module, "Trainer")
+      .def(py::init(&make_trainer), "rules"_a, "seed"_a, "deals"_a, "against"_a, "start"_a)
+      .def_property_readonly("deals", [](const Trainer& self) { return self.weights().deals; })
+      .def("train_until",
+           [](Trainer& self, std::uint64_t deals, int threads) {
+             without_gil([&](const Poll& poll) { self.train_until(deals, std::max(threads, 1), poll); });
+           })
+      .def("measure",
+           [](const Trainer& self, int pairs) {
+             const Tally margins = without_gil([&](const Poll& poll) { return self.measure(pairs, poll); });
+             return py::make_tuple(margins.mean(), margins.error());
+           })
+      .def("weights", [](const Trainer& self) { return py::bytes(self.weights().to_bytes()); })
+      .def("checkpoint", [](const Trainer& self) { return py::bytes(self.checkpoint()); })
+      .def("resume", [](Trainer& self, const py::bytes& checkpoint) { self.resume(checkpoint); });
+}
+
+void bind_workloads(py::module_& module) {
+  using Released = py::call_guard<py::gil_scoped_release>;
+  module.def("run_random_deals", &workloads::random_deals, Released());
+  module.def("run_solves", &workloads::solves, Released());
+  module.def(
+      "run_playouts",
+      [](int count, bool greedy, bool in_lanes) {
+        return workloads::playouts(count, greedy ? RolloutPolicy::kGreedy : RolloutPolicy::kRandom, in_lanes);
+      },
+      Released());
+  module.def("run_network_decisions", [](int deals, int batch) {
+    const Agent policy("policy", 0, shipped_weights());
+    const py::gil_scoped_release released;
+    return workloads::network_decisions(*policy.weights(), deals, std::max(batch, 1));
+  });
+}
+
+}  // namespace
+
+void bind_learning(py::module_& module) {
+  bind_batch(module);
+  bind_trainer(module);
+  bind_workloads(module);
+}
+
+}  // namespace pinochle::python

@@ -1,0 +1,11 @@
+// The extension. It is compiled once, and linked with the libraries of each instruction set.
+#include "binding.hpp"
+
+PYBIND11_MODULE(engine, module) {
+  using namespace pinochle::python;
+  bind_cards(module);
+  bind_deals(module);
+  bind_agents(module);
+  bind_playoffs(module);
+  bind_learning(module);
+}

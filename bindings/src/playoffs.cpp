@@ -1,0 +1,69 @@
+// solve_playoff.
+#include "binding.hpp"
+#include "pinochle/notation.hpp"
+#include "pinochle/search/endgame.hpp"
+
+namespace pinochle::python {
+namespace {
+
+struct Solution {
+  int points = 0;
+  int other_points = 0;
+  std::array<int, kFaces> action_points{};
+  std::vector<Card> line;
+};
+
+Playoff playoff_from(py::handle leader, py::handle other, py::handle trump, py::handle led) {
+  std::vector<Card> all = cards_from(leader, "leader");
+  const std::vector<Card> others = cards_from(other, "other");
+  const Playoff playoff{pile_of(all), pile_of(others), parse_suit(text_from(trump, "trump")),
+                        led.is_none() ? std::nullopt : std::optional(card_from(led))};
+  if (playoff.led) all.push_back(*playoff.led);
+  if (all.size() != others.size() || all.empty() || all.size() > kHandSize) {
+    throw py::value_error(
+        "both players need the same number of cards, from 1 to 12, counting a card led; they have " +
+        std::to_string(all.size()) + " and " + std::to_string(others.size()));
+  }
+  all.insert(all.end(), others.begin(), others.end());
+  pile_of(all);
+  return playoff;
+}
+
+Solution solve(py::handle leader, py::handle other, py::handle trump, py::handle led,
+               py::handle rules_given) {
+  const Playoff playoff = playoff_from(leader, other, trump, led);
+  const Rules rules = rules_from(rules_given);
+  const py::gil_scoped_release released;
+  Solver& solver = thread_solver(rules);
+  const int points = solver.points(playoff);
+  return {points, points_left(playoff, rules) - points, solver.action_points(playoff), solver.line(playoff)};
+}
+
+py::dict points_by_card(const Solution& solution) {
+  py::dict points;
+  for (int id = 0; id < kFaces; ++id) {
+    if (solution.action_points[id] >= 0) points[py::cast(Card(id))] = solution.action_points[id];
+  }
+  return points;
+}
+
+}  // namespace
+
+void bind_playoffs(py::module_& module) {
+  public_class<Solution>(module, "Solution", "A playoff under best play. Points include the last trick's 10.")
+      .def_readonly("points", &Solution::points, "What the leader takes from the remaining tricks.")
+      .def_readonly("other_points", &Solution::other_points, "What the other player takes.")
+      .def_property_readonly("cards", &points_by_card,
+                             "The leader's points after each card that the player to move may play.")
+      .def_property_readonly(
+          "line", [](const Solution& self) { return self.line; }, "Both players' best cards, to the end.")
+      .def("__repr__", [](const Solution& self) {
+        return "<Solution: " + std::to_string(self.points) + " to " + std::to_string(self.other_points) +
+               " by " + to_text(self.line) + ">";
+      });
+  module.def("solve_playoff", &solve, "leader"_a, "other"_a, "trump"_a, py::kw_only(), "led"_a = py::none(),
+             "rules"_a = py::none(),
+             "Solves the last tricks exactly. In mid-trick, give the card `led`, and `leader` without it.");
+}
+
+}  // namespace pinochle::python

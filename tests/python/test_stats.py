@@ -1,0 +1,133 @@
+import itertools
+import math
+
+import numpy as np
+import pytest
+
+from pinochle_ai import _intervals, stats
+from pinochle_ai._tournaments import ratings
+from pinochle_ai._tournaments.sprt import Hypotheses, SequentialTest
+
+SCORES = np.array([0, 0.25, 0.5, 0.75, 1])
+DEGENERATE = [
+    [0, 0, 0, 0, 50],
+    [50, 0, 0, 0, 0],
+    [0, 0, 50, 0, 0],
+    [0, 0, 0, 0, 1],
+    [0, 0, 1, 0, 0],
+    [0, 7, 0, 0, 0],
+]
+
+
+def outcomes(score, luck=0.5):
+    """A pair's chances when `luck` of the pairs that could go either way are split by the cards."""
+    moved = luck * min(score, 1 - score) ** 2
+    return np.array([(1 - score) ** 2 - moved, 0, 2 * score * (1 - score) + 2 * moved, 0, score**2 - moved])
+
+
+def normalised(chances):
+    mean = chances @ SCORES
+    return (mean - 0.5) / math.sqrt(2 * chances @ (SCORES - mean) ** 2) * 800 / math.log(10)
+
+
+def coverage(intervals, truth):
+    return np.mean([low <= truth <= high for low, high in intervals])
+
+
+# The expected figures of the next two tests are those in fastchess's own tests.
+def test_llr_agrees_with_fastchess():
+    assert round(stats.llr([365, 16618, 36229, 16974, 390], elo0=0, elo1=2, model="normalized"), 2) == 2.25
+    assert round(stats.llr([223, 9863, 21279, 10037, 246], elo0=0.5, elo1=2.5, model="logistic"), 2) == -3.07
+
+
+def test_elo_agrees_with_fastchess():
+    found = stats.elo([34, 54, 63, 64, 75])
+    figures = (found.elo, found.error, found.nelo, found.nelo_error, 100 * found.los)
+    assert [round(figure, 2) for figure in figures] == [55.58, 27.65, 57.94, 28.28, 100]
+    assert round(100 * stats.elo([332, 433, 498, 333, 334]).los, 2) == 5.05
+
+
+@pytest.mark.parametrize("counts", [*DEGENERATE, [0, 0, 0, 0, 10**9]])
+def test_one_kind_of_pair_gives_finite_figures_and_wide_intervals(counts):
+    found = stats.elo(counts)
+    for name in ("score", "elo", "nelo"):
+        low, high = getattr(found, f"{name}_interval")
+        assert -math.inf < low <= getattr(found, name) <= high < math.inf
+        assert low < high
+    assert 0 <= found.los <= 1
+    for model, reach in itertools.product(("normalized", "logistic"), (5, 200)):
+        assert math.isfinite(stats.llr(counts, -reach, reach, model))
+    [(elo, (low, high))] = ratings.fit({(0, 1): counts}, anchor=1).values()
+    assert elo == pytest.approx(found.elo, abs=0.01)
+    assert -math.inf < low <= elo <= high < math.inf
+    assert low < high
+
+
+def test_the_other_side_gets_the_opposite_figures():
+    ours, theirs = stats.elo([3, 1, 20, 2, 9]), stats.elo([9, 2, 20, 1, 3])
+    assert (ours.elo, ours.nelo, ours.error) == pytest.approx((-theirs.elo, -theirs.nelo, theirs.error))
+    assert ours.los + theirs.los == pytest.approx(1)
+
+
+@pytest.mark.parametrize("counts", [[1, 2, 3], [1, 2, 3, 4, -1], [1, 2, 3, 4, 0.5], "12345", None, [0] * 5])
+def test_bad_counts_are_refused(counts):
+    with pytest.raises(ValueError, match="counts"):
+        stats.elo(counts)
+
+
+def test_bad_hypotheses_are_refused():
+    with pytest.raises(ValueError, match="normalized and logistic"):
+        stats.llr([1] * 5, model="bayesian")
+    for elo0, elo1 in ((5, 5), (5, 0), (0, math.nan), (0, 1e6)):
+        with pytest.raises(ValueError, match="elo0 must be below elo1"):
+            stats.llr([1] * 5, elo0, elo1)
+
+
+@pytest.mark.parametrize("pairs", [20, 100, 1000])
+@pytest.mark.parametrize("score", [0.5, 0.6, 0.8, 0.95])
+def test_intervals_cover(score, pairs):
+    chances = outcomes(score)
+    found = [stats.elo(counts) for counts in np.random.default_rng(1).multinomial(pairs, chances, 2000)]
+    most = 0.965 if pairs == 1000 and score < 0.9 else 1  # small samples err on the wide side
+    assert 0.93 <= coverage([f.elo_interval for f in found], _intervals.to_elo(score)) <= most
+    assert 0.93 <= coverage([f.nelo_interval for f in found], normalised(chances)) <= most
+
+
+@pytest.mark.parametrize("pairs", [2, 5, 100])
+def test_points_intervals_cover_when_a_matchs_deals_move_together(pairs):
+    rng, intervals = np.random.default_rng(2), []
+    for _ in range(2000):
+        deals = rng.integers(6, 12, pairs)
+        margins = (deals * rng.normal(20, 40, pairs)).round().astype(int)
+        sums = (pairs, margins.sum(), deals.sum(), margins @ margins, margins @ deals, deals @ deals)
+        intervals.append(_intervals.points_per_deal(_intervals.MarginSums(*map(int, sums)))[1])
+    assert 0.93 <= coverage(intervals, 20) <= 0.965
+
+
+def test_joint_ratings_cover():
+    elos, rng = [250, 120, 100, 0], np.random.default_rng(3)
+    chances = {
+        (a, b): outcomes(1 / (1 + 10 ** ((elos[b] - elos[a]) / 400)))
+        for a, b in itertools.combinations(range(4), 2)
+    }
+    fits = [ratings.fit({ab: rng.multinomial(200, p) for ab, p in chances.items()}, 3) for _ in range(1000)]
+    for agent in range(3):
+        assert np.mean([fit[agent][0] for fit in fits]) == pytest.approx(elos[agent], abs=2)
+        assert 0.93 <= coverage([fit[agent][1] for fit in fits], elos[agent]) <= 0.97
+
+
+def test_agents_cut_off_from_the_anchor_get_no_rating():
+    assert set(ratings.fit({(0, 1): [1, 0, 2, 0, 3], (2, 3): [3, 0, 2, 0, 1]}, anchor=3)) == {2}
+
+
+@pytest.mark.parametrize("model", ["normalized", "logistic"])
+def test_the_sequential_test_keeps_its_error_rates(model):
+    better = outcomes(0.6)
+    elo1 = normalised(better) if model == "normalized" else _intervals.to_elo(0.6)
+    rng = np.random.default_rng(4)
+    for chances, mistake in ((outcomes(0.5), "H1"), (better, "H0")):
+        tests = [SequentialTest(Hypotheses(0, elo1, model, alpha=0.1, beta=0.1)) for _ in range(300)]
+        for test in tests:
+            test.add(rng.choice(5, 1000, p=chances))
+        assert all(test.accepted for test in tests)
+        assert 0.03 <= np.mean([test.accepted == mistake for test in tests]) <= 0.13
