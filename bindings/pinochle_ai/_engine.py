@@ -4,6 +4,7 @@ import importlib
 import os
 from pathlib import Path
 from types import ModuleType
+from typing import Any
 
 _LEVELS = ("baseline", "avx2", "avx512")
 _VARIABLE = "PINOCHLE_INSTRUCTION_SET"
@@ -23,6 +24,11 @@ def _choose() -> str:
     if wanted not in INSTRUCTION_SETS:
         raise ImportError(f"{_VARIABLE} is {wanted!r}; this machine offers {', '.join(INSTRUCTION_SETS)}")
     return wanted
+
+
+def restore(cls: Any, state: object) -> object:
+    """Pickles name this function, so it must stay here."""
+    return cls._restore(state)
 
 
 INSTRUCTION_SET = _choose()

@@ -102,32 +102,78 @@ py::str describe_value(const ActionValue& value) {
       .format(to_text(value.action), value.value, value.error, value.visits);
 }
 
+template <class Number>
+Number pickled_number(py::handle value) {
+  try {
+    return value.cast<Number>();
+  } catch (const py::cast_error&) {
+    throw py::value_error("this pickle is damaged");
+  }
+}
+
+py::tuple saved_value(const ActionValue& value) {
+  return py::make_tuple(id_of(value.action), value.value, value.error, value.visits);
+}
+
+ActionValue loaded_value(const py::tuple& fields) {
+  return {action_from(fields[0]), pickled_number<double>(fields[1]), pickled_number<double>(fields[2]),
+          pickled_number<std::int64_t>(fields[3])};
+}
+
+py::tuple saved_analysis(const Analysis& analysis) {
+  return py::make_tuple(id_of(analysis.best), analysis.actions, analysis.iterations, analysis.moves,
+                        analysis.nodes, analysis.depth, analysis.seconds);
+}
+
+Analysis loaded_analysis(const py::tuple& fields) {
+  std::vector<ActionValue> actions;
+  for (const py::handle value : fields[1]) {
+    if (!py::isinstance<ActionValue>(value)) throw py::value_error("this pickle is damaged");
+    actions.push_back(value.cast<ActionValue>());
+  }
+  return {action_from(fields[0]),
+          actions,
+          pickled_number<std::int64_t>(fields[2]),
+          pickled_number<std::int64_t>(fields[3]),
+          pickled_number<std::int64_t>(fields[4]),
+          pickled_number<int>(fields[5]),
+          pickled_number<double>(fields[6])};
+}
+
 void bind_analysis(py::module_& module) {
-  public_class<ActionValue>(module, "ActionValue", "What a search found out about one action.")
-      .def_property_readonly("action", [](const ActionValue& self) { return ActionObject{self.action}; })
+  auto value = public_class<ActionValue>(module, "ActionValue", "What a search found out about one action.");
+  value
+      .def_property_readonly(
+          "action", [](const ActionValue& self) { return ActionObject{self.action}; }, "A legal one.")
       .def_readonly("value", &ActionValue::value,
                     "The mover's final margin in this deal, in points, or under objective=match their chance "
                     "to win. NaN if never tried.")
       .def_readonly("error", &ActionValue::error,
                     "Its standard error: 0 if exact, infinite if there is too little to tell.")
-      .def_readonly("visits", &ActionValue::visits)
+      .def_readonly("visits", &ActionValue::visits, "How many iterations began with it.")
       .def("__repr__",
            [](const ActionValue& self) { return py::str("<ActionValue: {}>").format(describe_value(self)); });
-  public_class<Analysis>(module, "Analysis", "What a search found out about each legal action.")
-      .def_property_readonly("best", [](const Analysis& self) { return ActionObject{self.best}; })
+  add_pickle(value, 4, &saved_value, &loaded_value);
+
+  auto analysis =
+      public_class<Analysis>(module, "Analysis", "What a search found out about each legal action.");
+  analysis
+      .def_property_readonly(
+          "best", [](const Analysis& self) { return ActionObject{self.best}; }, "What it would play.")
       .def_property_readonly(
           "actions", [](const Analysis& self) { return self.actions; }, "The best first, then by value.")
-      .def_readonly("iterations", &Analysis::iterations)
+      .def_readonly("iterations", &Analysis::iterations, "Of all its threads.")
       .def_readonly("moves", &Analysis::moves, "Simulated, in trees and rollouts.")
       .def_readonly("nodes", &Analysis::nodes, "In its trees, of 32 bytes each.")
       .def_readonly("depth", &Analysis::depth, "Of the longest path in a tree, in actions.")
-      .def_readonly("seconds", &Analysis::seconds)
+      .def_readonly("seconds", &Analysis::seconds, "By the wall clock.")
       .def("__repr__", [](const Analysis& self) {
         py::list lines;
-        for (const ActionValue& value : self.actions) lines.append(describe_value(value));
+        for (const ActionValue& one : self.actions) lines.append(describe_value(one));
         return py::str("<Analysis of {} iterations, depth {}, {:.3g} s:\n  {}>")
             .format(self.iterations, self.depth, self.seconds, py::str("\n  ").attr("join")(lines));
       });
+  add_pickle(analysis, 7, &saved_analysis, &loaded_analysis);
 }
 
 }  // namespace
@@ -151,14 +197,17 @@ void bind_agents(py::module_& module) {
                                    "A built-in agent. Under an iteration budget its move depends on its "
                                    "options, its seed and the view alone. Threads may share it.");
   agent.def(py::init(&make_agent), "spec"_a, "seed"_a = py::none())
-      .def_property_readonly("name", &Agent::name)
+      .def_property_readonly(
+          "name", [](const Agent& self) { return self.name(); }, "Without its options.")
       .def_property_readonly(
           "spec", [](const Agent& self) { return self.spec(); }, "With every option.")
-      .def_property_readonly("seed", &Agent::seed)
+      .def_property_readonly(
+          "seed", [](const Agent& self) { return self.seed(); }, "The one given, or drawn.")
       .def_property_readonly("options", &agent_options,
                              "Every option's value, and the checksum of any weights.")
-      .def_property_readonly("cheats", &Agent::cheats,
-                             "Only `oracle` does. It takes the Deal instead of a view.")
+      .def_property_readonly(
+          "cheats", [](const Agent& self) { return self.cheats(); },
+          "Only `oracle` does. It takes the Deal instead of a view.")
       .def("act", &act, "view"_a, "Its choice among the view's legal actions.")
       .def("analyse", &analyse, "view"_a, "Each legal action's value, error and visits.")
       .def("__repr__", [](const Agent& self) {

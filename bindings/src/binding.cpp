@@ -143,10 +143,29 @@ py::tuple unpickled_fields(py::handle state, std::size_t count) {
   return state[py::slice(1, static_cast<py::ssize_t>(count) + 1, 1)];
 }
 
-// pybind11's own support needs protocol 2.
-py::tuple reduced(py::handle self) {
-  return py::make_tuple(py::module_::import("copyreg").attr("__newobj__"), py::make_tuple(py::type::of(self)),
-                        self.attr("__getstate__")());
+// pybind11's own support first makes an empty object, which a damaged pickle could leave empty.
+py::tuple reduced(py::handle cls, const py::tuple& fields) {
+  return py::make_tuple(py::module_::import("pinochle_ai._engine").attr("restore"),
+                        py::make_tuple(cls, py::make_tuple(kPickleVersion) + fields));
+}
+
+void seal_classes(const py::module_& module) {
+  for (const auto& [name, cls] : py::dict(module.attr("__dict__"))) {
+    if (!py::isinstance<py::type>(cls)) continue;
+    // Calling the class still works, but Python refuses an inherited `__new__` that is not this slot.
+    reinterpret_cast<PyTypeObject*>(cls.ptr())->tp_new = [](PyTypeObject* type, PyObject* args,
+                                                            PyObject* kwargs) {
+      PyTypeObject* root = type;
+      while (root->tp_base != &PyBaseObject_Type) root = root->tp_base;
+      return root->tp_new(type, args, kwargs);
+    };
+    // Under protocols 0 and 1 Python's default would abort in pybind11.
+    if (!py::hasattr(cls, "_restore")) {
+      cls.attr("__reduce__") = py::cpp_function(
+          [](py::handle self) { throw py::type_error("cannot pickle a " + type_name(self)); },
+          py::is_method(cls));
+    }
+  }
 }
 
 }  // namespace pinochle::python

@@ -62,19 +62,21 @@ py::class_<T> public_class(py::module_& module, const char* name, const char* do
 
 // Gives the fields of a pickled state, after its version.
 py::tuple unpickled_fields(py::handle state, std::size_t count);
-py::tuple reduced(py::handle self);
+py::tuple reduced(py::handle cls, const py::tuple& fields);
 inline constexpr int kPickleVersion = 1;
 
 // `save` gives a tuple of `count` plain values, and `load` must check them as it would any input.
 template <class T, class Save, class Load>
 void add_pickle(py::class_<T>& cls, std::size_t count, Save save, Load load) {
-  cls.def(
-      py::pickle([save](const T& self) { return py::object(py::make_tuple(kPickleVersion) + save(self)); },
-                 [load, count](const py::object& state) { return load(unpickled_fields(state, count)); }));
-  cls.def("__reduce__", &reduced);
+  cls.def("__reduce__", [save](const T& self) { return reduced(py::type::of<T>(), py::tuple(save(self))); });
+  cls.def_static("_restore",
+                 [load, count](py::handle state) { return load(unpickled_fields(state, count)); });
   cls.def("__copy__", [](const T& self) { return self; });
   cls.def("__deepcopy__", [](const T& self, py::handle /*memo*/) { return self; });
 }
+
+// Leaves no way to get an object of the module's classes that was never constructed.
+void seal_classes(const py::module_& module);
 
 // Says once for each pair that the agent's networks were trained under other rules.
 void warn_of_other_rules(const Agent& agent, const Rules& rules);

@@ -89,7 +89,7 @@ void bind_cards(py::module_& module) {
           "The options that differ from 'standard'.")
       .def(py::self == py::self)  // NOLINT(misc-redundant-expression)
       .def("__hash__", [](const Rules& self) { return py::hash(py::str(self.spec())); })
-      .def("__str__", &Rules::spec)
+      .def("__str__", [](const Rules& self) { return self.spec(); })
       .def("__repr__", [](const Rules& self) { return "Rules('" + self.spec() + "')"; });
   add_pickle(
       rules, 1, [](const Rules& self) { return py::make_tuple(self.spec()); },

@@ -77,11 +77,13 @@ template <class Game, class DealOf>
 void add_play(py::class_<Game>& cls, DealOf deal_of) {
   cls.def_property_readonly(
          "player", [=](const Game& self) { return deal_of(self).player(); }, "Who acts next, 0 or 1.")
-      .def_property_readonly("rules", [=](const Game& self) { return deal_of(self).rules(); })
+      .def_property_readonly(
+          "rules", [=](const Game& self) { return deal_of(self).rules(); }, "What it is played by.")
       .def_property_readonly(
           "scores", [=](const Game& self) { return to_tuple(deal_of(self).scores()); },
           "What has been tallied toward the target.")
-      .def_property_readonly("is_over", &Game::is_over)
+      .def_property_readonly(
+          "is_over", [](const Game& self) { return self.is_over(); }, "Whether no action is left.")
       .def_property_readonly(
           "winner", [=](const Game& self) { return winner_of(deal_of(self).state().table); },
           "The match's winner, or None.")
@@ -94,7 +96,7 @@ void add_play(py::class_<Game>& cls, DealOf deal_of) {
       .def(
           "apply", [](Game& self, py::handle action) { self.apply(action_from(action)); }, "action"_a,
           "Takes an Action, its id or its text. An illegal one raises ValueError and changes nothing.")
-      .def("copy", [](const Game& self) { return self; });
+      .def("copy", [](const Game& self) { return self; }, "One that plays on independently.");
 }
 
 std::uint64_t interruptible_perft(const State& state, const Rules& rules, int depth, const Poll& poll) {
@@ -115,9 +117,13 @@ void bind_deal(py::class_<Deal>& deal) {
            "rules"_a = py::none(), "dealer"_a = 1, "scores"_a = py::make_tuple(0, 0),
            "From a seed, or a deck of 48 cards: the non-dealer's 12, the dealer's 12, the upcard, then the "
            "stock from the top.")
-      .def_property_readonly("dealer", [](const Deal& self) { return self.state().table.dealer; })
-      .def_property_readonly("trump", [](const Deal& self) { return to_text(self.state().table.trump); })
-      .def_property_readonly("deck", [](const Deal& self) { return to_text(self.deck()); })
+      .def_property_readonly(
+          "dealer", [](const Deal& self) { return self.state().table.dealer; },
+          "0 or 1. The other player leads first.")
+      .def_property_readonly(
+          "trump", [](const Deal& self) { return to_text(self.state().table.trump); }, "One of C D H S.")
+      .def_property_readonly(
+          "deck", [](const Deal& self) { return to_text(self.deck()); }, "The 48 cards as they were dealt.")
       .def_property_readonly(
           "history", [](const Deal& self) { return history_of(self.history()); },
           "Each action so far, as (player, action).")
@@ -151,6 +157,12 @@ void bind_match(py::class_<Match>& match) {
           "A copy of the deal in progress, or of the last one.")
       .def_property_readonly(
           "deals", [](const Match& self) { return self.deals(); }, "Copies of all its deals so far.")
+      .def(
+          "__eq__",
+          [](const Match& self, const Match& other) {
+            return self.seed() == other.seed() && self.deals() == other.deals();
+          },
+          py::is_operator())
       .def("__repr__", [](const Match& self) {
         return "<Match: deal " + std::to_string(self.deals().size()) + ", " +
                summary_of(self.deal().state().table) + ">";
@@ -164,7 +176,7 @@ void bind_match(py::class_<Match>& match) {
 }
 
 void bind_view(py::class_<View>& view) {
-  const auto of_table = [&view](const char* name, auto read, const char* doc = "") {
+  const auto of_table = [&view](const char* name, auto read, const char* doc) {
     view.def_property_readonly(name, [read](const View& self) { return read(self.position.table); }, doc);
   };
   const auto card_if = [](bool there, Card card) { return there ? std::optional(card) : std::nullopt; };
@@ -172,8 +184,9 @@ void bind_view(py::class_<View>& view) {
       "turn",
       [](const Table& table) { return table.is_over() ? std::nullopt : std::optional<int>(table.player); },
       "Who acts next, or None.");
-  of_table("dealer", [](const Table& table) { return table.dealer; });
-  of_table("trump", [](const Table& table) { return to_text(table.trump); });
+  of_table(
+      "dealer", [](const Table& table) { return table.dealer; }, "0 or 1. The other player leads first.");
+  of_table("trump", [](const Table& table) { return to_text(table.trump); }, "One of C D H S.");
   of_table("trick", &trick_of, "The trick in play, from 1 to 24.");
   of_table("phase", &phase_of, "'lead', 'reply', 'meld' or 'over'.");
   of_table(
@@ -186,11 +199,12 @@ void bind_view(py::class_<View>& view) {
   of_table(
       "led", [=](const Table& table) { return card_if(table.phase == Phase::kReply, table.led); },
       "The card to reply to, or None.");
-  of_table("is_over", [](const Table& table) { return table.is_over(); });
+  of_table("is_over", [](const Table& table) { return table.is_over(); }, "Whether the deal has ended.");
   of_table("winner", &winner_of, "The match's winner, or None.");
   view.def_property_readonly(
           "player", [](const View& self) { return self.position.seat; }, "Whose view this is.")
-      .def_property_readonly("rules", [](const View& self) { return self.rules; })
+      .def_property_readonly(
+          "rules", [](const View& self) { return self.rules; }, "What the deal is played by.")
       .def_property_readonly(
           "upcard",
           [=](const View& self) { return card_if(!self.position.table.in_playoff(), self.position.upcard); },

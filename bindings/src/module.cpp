@@ -8,4 +8,6 @@ PYBIND11_MODULE(engine, module) {
   bind_agents(module);
   bind_playoffs(module);
   bind_learning(module);
+
+  seal_classes(module);
 }

@@ -47,11 +47,26 @@ py::dict points_by_card(const Solution& solution) {
   return points;
 }
 
+py::tuple saved_solution(const Solution& solution) {
+  return py::make_tuple(solution.points, solution.other_points, points_by_card(solution),
+                        to_text(solution.line));
+}
+
+Solution loaded_solution(const py::tuple& fields) {
+  const auto points = [](py::handle value) { return whole_number(value, "a pickle's points", 0, INT32_MAX); };
+  Solution solution{points(fields[0]), points(fields[1]), {}, cards_from(fields[3], "a pickle's line")};
+  solution.action_points.fill(-1);
+  for (const auto& [card, value] : py::dict(fields[2]))
+    solution.action_points[card_from(card).id()] = points(value);
+  return solution;
+}
+
 }  // namespace
 
 void bind_playoffs(py::module_& module) {
-  public_class<Solution>(module, "Solution", "A playoff under best play. Points include the last trick's 10.")
-      .def_readonly("points", &Solution::points, "What the leader takes from the remaining tricks.")
+  auto solution = public_class<Solution>(module, "Solution",
+                                         "A playoff under best play. Points include the last trick's 10.");
+  solution.def_readonly("points", &Solution::points, "What the leader takes from the remaining tricks.")
       .def_readonly("other_points", &Solution::other_points, "What the other player takes.")
       .def_property_readonly("cards", &points_by_card,
                              "The leader's points after each card that the player to move may play.")
@@ -61,6 +76,7 @@ void bind_playoffs(py::module_& module) {
         return "<Solution: " + std::to_string(self.points) + " to " + std::to_string(self.other_points) +
                " by " + to_text(self.line) + ">";
       });
+  add_pickle(solution, 4, &saved_solution, &loaded_solution);
   module.def("solve_playoff", &solve, "leader"_a, "other"_a, "trump"_a, py::kw_only(), "led"_a = py::none(),
              "rules"_a = py::none(),
              "Solves the last tricks exactly. In mid-trick, give the card `led`, and `leader` without it.");
