@@ -92,6 +92,16 @@ def test_an_agents_printing_stays_out_of_the_json():
     assert "thinking" in finished.stderr
 
 
+def test_networks_under_other_rules_are_mentioned_once():
+    agents = ["policy", "policy:solver=off", user("Lowest")]
+    options = ["--rules", "classic", "--unit", "deal", "--pairs", "2", "--workers", "2"]
+    finished = subprocess.run(
+        [*PINOCHLE, "tournament", *agents, *options], capture_output=True, text=True, check=True
+    )
+    [line] = finished.stderr.splitlines()
+    assert line.startswith("Warning: the networks were trained for the rules standard, not classic")
+
+
 @pytest.mark.parametrize(
     ("source", "spec", "named"),
     [

@@ -1,6 +1,7 @@
 """The `pinochle` command. Each subcommand is the `command` of the module with its name."""
 
 import importlib
+import warnings
 from typing import Any
 
 import click
@@ -16,6 +17,10 @@ _COMMANDS = {
     "export": "Write a tournament's deals as JSON Lines, CSV or Parquet.",
     "agents": "List the built-in agents and their options.",
 }
+
+
+def _show_warning(message: object, *where: object, **more: object) -> None:
+    click.echo(f"Warning: {printable(str(message))}", err=True)
 
 
 class _Commands(click.Group):
@@ -34,7 +39,9 @@ class _Commands(click.Group):
 
     def invoke(self, ctx: click.Context) -> Any:
         try:
-            return super().invoke(ctx)
+            with warnings.catch_warnings():
+                warnings.showwarning = _show_warning
+                return super().invoke(ctx)
         except (click.exceptions.Exit, click.Abort, BrokenPipeError):
             raise
         except KeyboardInterrupt as interrupt:

@@ -1,6 +1,7 @@
 """A pool on Dask distributed, whose scheduler plays a lost worker's batches again elsewhere."""
 
 import contextlib
+import logging
 import time
 from concurrent.futures import Future
 from typing import Any
@@ -57,4 +58,10 @@ class ClusterPool:
         if self._client.status == "running":
             with contextlib.suppress(Exception):  # a worker that has gone has no agents left to stop
                 self._client.run(close_idle, callback_timeout=1, on_error="ignore")
-        self._client.close()
+        # Closing a client that is trying to reconnect logs a traceback, and we report the loss ourselves.
+        logger = logging.getLogger("distributed.client")
+        disabled, logger.disabled = logger.disabled, True
+        try:
+            self._client.close()
+        finally:
+            logger.disabled = disabled

@@ -51,7 +51,7 @@ def _text(path: Path) -> str:
     except UnicodeDecodeError as error:
         line = data.count(b"\n", 0, error.start) + 1
         raise ValueError(f"line {line} is not UTF-8; save the file in that encoding") from None
-    return text.replace("\r\n", "\n").replace("\r", "\n")
+    return text.replace("\r\n", "\n").replace("\r", "\n") + "\n"  # so the last line's errors name it
 
 
 def _settings(settings: dict[str, Any], folder: Path) -> dict[str, Any]:

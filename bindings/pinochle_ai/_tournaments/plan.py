@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from functools import cache, cached_property
 from typing import Any, Self
 
-from pinochle_ai._engine import Match, Rules, derive_seed
+from pinochle_ai._engine import Agent, Match, Rules, derive_seed, warn_of_other_rules
 from pinochle_ai._tournaments.entrants import Entrant, enter
 
 UNITS = ("match", "deal")
@@ -50,6 +50,11 @@ class Plan:
     conditions: Conditions
     seed: int
     gauntlet: bool
+
+    def __post_init__(self) -> None:
+        for entrant in self.entrants:
+            if not entrant.code:
+                warn_of_other_rules(Agent(entrant.spec, 0), self.conditions.rules)
 
     @classmethod
     def checked(

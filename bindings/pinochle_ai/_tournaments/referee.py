@@ -1,6 +1,7 @@
 """Plays a batch of mirrored pairs, on whichever worker it was sent to, and returns rows for the store."""
 
 import time
+import warnings
 from collections.abc import Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass
@@ -51,6 +52,7 @@ def play_batch(batch: Batch) -> tuple[Played, float]:
     start = time.perf_counter()
     if version() != batch.conditions.version:
         raise ValueError(f"a worker has pinochle-ai {version()}, not {batch.conditions.version}")
+    warnings.filterwarnings("ignore", "the networks were trained for")  # the coordinator has said so
     # Seeds go with the seats, so that the agents' own luck is mirrored like the cards.
     pair_seeds = (derive_seed(batch.seed, pair) for pair in batch.pairs)
     seeds = [(derive_seed(seed, 0), derive_seed(seed, 1), derive_seed(seed, 2)) for seed in pair_seeds]

@@ -186,7 +186,8 @@ def _forfeits(store: Store, pairs: int) -> list[Forfeit]:
     forfeits = []
     for name in store.names:
         reasons = store.query(
-            f"SELECT reason, count(*), sum(count(*)) OVER () {offences} GROUP BY 1 ORDER BY 2 DESC, 1 LIMIT ?",
+            f"SELECT reason, count(*), sum(count(*)) OVER () {offences}"
+            " GROUP BY 1 ORDER BY 2 DESC, 1 LIMIT ?",
             [pairs, name, _MOST_REASONS],
         )
         forfeits += [Forfeit(name, reason, games) for reason, games, _ in reasons]
