@@ -2,14 +2,10 @@
 
 namespace pinochle {
 
-int play_out_randomly(State& state, const Rules& rules, Rng& rng, int until) {
-  // Copies, which the compiler knows that nothing else can change.
-  State played = state;
-  Rng luck = rng;
-  const int moves = play_out(played, rules, [&luck] { return Dice(luck.next32()); }, until);
-  state = played;
-  rng = luck;
-  return moves;
+[[gnu::flatten]] int play_out_randomly(State& state, const Rules& rules, Rng& rng, int until) {
+  // One multiplication a trick is luck enough for so short a stream. The multiplier is Steele and Vigna's.
+  const auto dice = [word = rng.next() | 1]() mutable { return Dice((word *= 0xF1357AEA2E62A9C5) >> 32); };
+  return play_out(state, rules, dice, until);
 }
 
 int play_out_greedily(State& state, const Rules& rules, const Greedy& greedy, int until) {

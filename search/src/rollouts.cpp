@@ -11,11 +11,11 @@ using Word = simd::Vector<simd::kNativeLanes>;
 using NativeLanes = simd::Lanes<Word>;
 constexpr std::size_t kLanes = simd::kNativeLanes;
 
-// Exactly one seed for each lane in use, so that the stream does not depend on the width.
-Word lane_seeds(std::size_t lanes, Rng& rng) {
-  Word seeds{};
-  for (std::size_t lane = 0; lane < lanes; ++lane) seeds[lane] = static_cast<int>(rng.next32());
-  return seeds;
+// The seeds of worlds `first` and on, whatever the width.
+Word lane_seeds(std::uint64_t luck, std::size_t first) {
+  Word worlds{};
+  for (std::size_t lane = 0; lane < kLanes; ++lane) worlds[lane] = static_cast<int>(first + lane);
+  return simd::random_bits(worlds ^ static_cast<int>(luck), static_cast<int>(luck >> 32), 32);
 }
 
 }  // namespace
@@ -50,21 +50,21 @@ Outcome Rollouts::operator()(State& state, Rng& rng) {
 void Rollouts::operator()(std::span<State> states, std::span<Outcome> outcomes, Rng& rng) {
   if (!runs_in_lanes()) {
     play_with_networks(states, outcomes, rng);
-  } else if (states.size() == 1) {
+  } else if (states.size() == 1 && options_.repeats == 1) {
     outcomes.front() = (*this)(states.front(), rng);
   } else {
     play_in_lanes(states, outcomes, rng);
   }
 }
 
-template <class Lanes>
-void Rollouts::run(Lanes& lanes, std::optional<Action> opening, std::span<Outcome> outcomes, Rng& rng) {
+template <class Lanes, class Seeds>
+void Rollouts::run(Lanes& lanes, std::optional<Action> opening, Seeds seeds, std::span<Outcome> outcomes) {
   const auto play_with = [&](auto policy) {
     simd::Opening<Word, decltype(policy)> opened(opening, policy);
     lanes.play_out(opened, options_.solve ? kStockTricks : kTricks);
   };
   if (options_.policy == RolloutPolicy::kRandom) {
-    play_with(simd::RandomPolicy<Word>(lane_seeds(outcomes.size(), rng)));
+    play_with(simd::RandomPolicy<Word>(seeds));
   } else {
     play_with(simd::GreedyPolicy<Word>(greedy_));
   }
@@ -79,6 +79,7 @@ void Rollouts::play_in_lanes(std::span<const State> states, std::span<Outcome> o
   const auto has_nothing_to_play = [this](const State& state) {
     return state.is_over() || (options_.solve && state.table.in_playoff());
   };
+  const std::uint64_t luck = rng.next();
   for (std::size_t first = 0; first < states.size(); first += kLanes) {
     const std::size_t count = std::min(kLanes, states.size() - first);
     NativeLanes lanes(game_.rules(), states.front().table);
@@ -86,7 +87,18 @@ void Rollouts::play_in_lanes(std::span<const State> states, std::span<Outcome> o
       if (!has_nothing_to_play(states[first + lane]))
         lanes.load(static_cast<int>(lane), states[first + lane]);
     }
-    run(lanes, std::nullopt, outcomes.subspan(first, count), rng);
+    std::array<Outcome, kLanes> sums{};
+    for (int repeat = 0; repeat < options_.repeats; ++repeat) {
+      NativeLanes played = lanes;
+      std::array<Outcome, kLanes> ends{};
+      const Word seeds = lane_seeds(derive_seed(luck, repeat), first);
+      run(played, std::nullopt, seeds, std::span(ends).first(count));
+      for (std::size_t lane = 0; lane < kLanes; ++lane) {
+        sums[lane] = {sums[lane].reward + ends[lane].reward / static_cast<float>(options_.repeats),
+                      sums[lane].moves + ends[lane].moves};
+      }
+    }
+    std::copy_n(sums.begin(), count, &outcomes[first]);
   }
   for (std::size_t i = 0; i < states.size(); ++i) {
     if (has_nothing_to_play(states[i])) outcomes[i] = {finish(states[i]), 0};
@@ -134,18 +146,19 @@ LaneWorlds::~LaneWorlds() = default;
 
 int LaneWorlds::deal(int wanted, Rng& rng) {
   groups_->dealt.clear();
+  const std::uint64_t luck = rng.next();
   for (int first = 0; first < wanted; first += NativeLanes::kCount) {
-    simd::deal_unseen(groups_->dealt.emplace_back(groups_->known), sampler_,
-                      lane_seeds(std::min<std::size_t>(kLanes, wanted - first), rng));
+    simd::deal_unseen(groups_->dealt.emplace_back(groups_->known), sampler_, lane_seeds(luck, first));
   }
   return wanted;
 }
 
 void LaneWorlds::play(int action, std::span<Outcome> outcomes, Rng& rng) {
+  const std::uint64_t luck = rng.next();
   for (std::size_t first = 0; first < outcomes.size(); first += kLanes) {
     NativeLanes lanes = groups_->dealt[first / kLanes];
-    rollouts_.run(lanes, action_with_id(action),
-                  outcomes.subspan(first, std::min(kLanes, outcomes.size() - first)), rng);
+    rollouts_.run(lanes, action_with_id(action), lane_seeds(luck, first),
+                  outcomes.subspan(first, std::min(kLanes, outcomes.size() - first)));
   }
 }
 

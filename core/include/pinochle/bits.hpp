@@ -5,6 +5,7 @@
 #include <cassert>
 #include <concepts>
 #include <cstdint>
+#include <type_traits>
 
 #ifdef __BMI2__
 #include <immintrin.h>
@@ -49,10 +50,33 @@ inline int nth_bit(std::uint64_t word, int n) {
 #endif
 }
 
+// The bits of `word` that lie under `mask`, moved down next to each other.
+inline std::uint64_t pack_bits(std::uint64_t word, std::uint64_t mask) {
+#ifdef __BMI2__
+  return _pext_u64(word, mask);
+#else
+  std::uint64_t packed = 0;
+  for (const int bit : BitsOf(word & mask))
+    packed |= std::uint64_t{1} << count_bits(mask & ((std::uint64_t{1} << bit) - 1));
+  return packed;
+#endif
+}
+
 // All ones if `condition`, else zero: for choices that a branch predictor could not learn.
 template <std::unsigned_integral Word>
 constexpr Word mask_if(bool condition) {
   return Word{0} - static_cast<Word>(condition);
+}
+
+// `first` unless it is zero, without a branch, which no hint keeps g++ from making.
+constexpr std::uint32_t or_else(std::uint32_t first, std::uint32_t second) {
+#ifdef __x86_64__
+  if (!std::is_constant_evaluated()) {
+    asm("test %0, %0; cmovz %1, %0" : "+r"(first) : "r"(second) : "cc");
+    return first;
+  }
+#endif
+  return first != 0 ? first : second;
 }
 
 }  // namespace pinochle

@@ -64,9 +64,9 @@ class Cards {
   constexpr int count(Card card) const { return (*this & both_of(card.bit())).size(); }
   constexpr bool empty() const { return bits_ == 0; }
 
-  constexpr void add(Card card) { *this |= Cards(card.bit(), first() & card.bit()); }
+  constexpr void add(Card card) { bits_ |= (bits_ << 32 | kAllFaces) & copies_of(card); }
   // Drops the first copy. The second takes its place.
-  constexpr void remove(Card card) { bits_ = (bits_ & ~both_of(card.bit()).bits_) | (second() & card.bit()); }
+  constexpr void remove(Card card) { bits_ = (bits_ & ~copies_of(card)) | (bits_ >> 32 & copies_of(card)); }
 
   // The same cards as a pile.
   constexpr Cards stacked() const { return {any(), both()}; }
@@ -92,6 +92,7 @@ class Cards {
 
  private:
   constexpr explicit Cards(std::uint64_t bits) : bits_(bits) {}
+  static constexpr std::uint64_t copies_of(Card card) { return std::uint64_t{0x100000001} << card.id(); }
 
   std::uint64_t bits_ = 0;
 };

@@ -21,7 +21,11 @@ class Stock {
   constexpr Stock() = default;
   constexpr Stock(std::uint64_t winners, std::uint64_t losers) : words_{winners, losers} {}
 
-  constexpr Card at(int slot) const { return Card(static_cast<int>(words_[slot & 1] >> shift(slot) & 31)); }
+  constexpr Card at(int slot) const { return drawn_by(slot & 1, slot >> 1); }
+  // By the trick's winner (0) or its loser (1).
+  constexpr Card drawn_by(int side, int trick) const {
+    return Card(static_cast<int>(words_[side] >> (5 * trick) & 31));
+  }
   constexpr Card upcard() const { return at(kUpcardSlot); }
   constexpr void set(int slot, Card card) {
     std::uint64_t& word = words_[slot & 1];

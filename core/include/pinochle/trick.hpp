@@ -25,10 +25,7 @@ constexpr Faces beaters(Card led, Faces trumps) {
 constexpr Faces playoff_replies(Faces hand, Card led, Faces trumps, MustHead must_head) {
   const Faces suit = kSuitMates[led.id()];
   const Faces bound = must_head == MustHead::kAlways ? suit : suit & trumps;
-  Faces replies = hand & bound & (~Faces{1} << led.id());
-  replies |= hand & suit & mask_if<Faces>(replies == 0);
-  replies |= hand & trumps & mask_if<Faces>(replies == 0);
-  return replies | (hand & mask_if<Faces>(replies == 0));
+  return or_else(or_else(hand & bound & (~Faces{1} << led.id()), hand & suit), or_else(hand & trumps, hand));
 }
 
 }  // namespace pinochle

@@ -41,6 +41,9 @@ void add_tree(AgentConfig& config, Options& options) {
   options.add("memory", config.memory, 1, 65'536, "megabytes for the trees of all threads");
   if (config.kind != Kind::kMoIsmcts)
     options.add("batch", config.batch, 1, 256, "leaves rolled out together, in vector lanes");
+  if (config.kind == Kind::kIsmcts)
+    options.add("repeats", config.repeats, 1, 64,
+                "random rollouts of each leaf, in vector lanes; wants a batch");
   if (config.kind == Kind::kDetUct)
     options.add("worlds", config.worlds, 1, 100'000, "how many trees share the budget");
 }

@@ -37,6 +37,7 @@ struct AgentConfig {
   bool enumerate = false;
   double exploration = 0.7;
   int batch = 1;
+  int repeats = 1;
   int memory = 256;
   int worlds = 20;
   bool prior = false;

@@ -29,8 +29,9 @@ struct Decision {
     constexpr int kReach = 350;
     const bool racing =
         std::max(position.table.scores[0], position.table.scores[1]) + kReach > game.rules().target;
-    return {config.rollout, config.kind == Kind::kPimc, config.value, racing ? kStockTricks : config.horizon,
-            weights};
+    return {config.rollout, config.kind == Kind::kPimc,
+            config.value,   racing ? kStockTricks : config.horizon,
+            weights,        config.rollout == RolloutPolicy::kRandom ? config.repeats : 1};
   }
 
   const AgentConfig& config;

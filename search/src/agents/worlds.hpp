@@ -7,6 +7,7 @@
 
 #include "decision.hpp"
 #include "pinochle/learn/belief.hpp"
+#include "pinochle/search/lane_sampler.hpp"
 
 namespace pinochle {
 
@@ -35,7 +36,7 @@ class WorldSource {
  private:
   std::span<const WeightedWorld> list_;
   std::vector<double> running_weights_;
-  Sampler sampler_;
+  simd::LaneSampler sampler_;
   std::optional<Belief> belief_;
   WeightedWorld latest_;
   std::size_t served_ = 0;

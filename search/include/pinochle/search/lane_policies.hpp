@@ -13,16 +13,6 @@
 
 namespace pinochle::simd {
 
-// The top `bits` bits of the `index`th number of each seed's stream, by MurmurHash3's finaliser.
-template <class Word>
-Word random_bits(Word seeds, int index, int bits) {
-  using Unsigned = typename VectorOf<kLanesOf<Word>>::Unsigned;
-  Unsigned word = (Unsigned)seeds + static_cast<std::uint32_t>(index) * 0x9E3779B9U;
-  word = (word ^ word >> 16) * 0x85EBCA6BU;
-  word = (word ^ word >> 13) * 0xC2B2AE35U;
-  return (Word)(word >> (32 - bits));
-}
-
 template <class Word>
 class RandomPolicy {
  public:
@@ -120,33 +110,10 @@ class Opening {
 };
 
 // Deals the sampler's unseen cards afresh in every lane, each of which must hold `sampler.known()`.
-// The shuffle sorts the cards by random keys, with Batcher's merge exchange (Knuth, TAOCP 5.2.2 M).
 template <class Word>
 void deal_unseen(Lanes<Word>& lanes, const Sampler& sampler, Word seeds) {
-  const std::span<const Card> unseen = sampler.unseen();
-  const int count = static_cast<int>(unseen.size());
-  if (count == 0) return;
-  std::array<Word, Sampler::kMostUnseen> keys;
-  for (int i = 0; i < count; ++i) keys[i] = random_bits(seeds, i, 26) << 5 | unseen[i].id();
-  const int top = static_cast<int>(std::bit_ceil(unseen.size())) / 2;
-  for (int p = top; p > 0; p /= 2) {
-    for (int q = 2 * top, r = 0, gap = p; q > p; q /= 2, gap = q - p, r = p) {
-      for (int i = r; i + gap < count; i = (((i | p) + 1) & ~p) | r) {
-        const Word low = keys[i] < keys[i + gap] ? keys[i] : keys[i + gap];
-        keys[i + gap] = larger(keys[i], keys[i + gap]);
-        keys[i] = low;
-      }
-    }
-  }
-  const Table& table = sampler.known().table;
-  int next = 0;
-  for (int slot = 2 * table.trick; slot < Stock::kUpcardSlot; ++slot) {
-    constexpr int kPerWord = Lanes<Word>::kSlotsPerWord;
-    lanes.stock[slot & 1][slot / 2 / kPerWord] |= (keys[next++] & 31) << (5 * (slot / 2 % kPerWord));
-  }
-  const int leader = table.leader();
-  for (; next < count; ++next)
-    lanes.sides[sampler.opponent() ^ leader].hand.held.add((Word{} + 1) << (keys[next] & 31));
+  deal_unseen(lanes.stock, lanes.sides[sampler.opponent() ^ sampler.known().table.leader()].hand.held,
+              sampler, seeds);
 }
 
 }  // namespace pinochle::simd

@@ -6,6 +6,7 @@
 #include <array>
 
 #include "pinochle/search/lane_hand.hpp"
+#include "pinochle/search/lane_sampler.hpp"
 #include "pinochle/state.hpp"
 
 namespace pinochle::simd {
@@ -18,7 +19,6 @@ template <class Word>
 class Lanes {
  public:
   static constexpr int kCount = kLanesOf<Word>;
-  static constexpr int kSlotsPerWord = 6;
 
   struct Side {
     LaneHand<Word> hand;
@@ -28,9 +28,8 @@ class Lanes {
 
   // Side 0 is the leader of the trick in play, and its winner once it is won.
   std::array<Side, 2> sides;
-  // Stock's two words, each cut in half. The upcard is kept apart, as a bit.
-  std::array<std::array<Word, 2>, 2> stock{};
-  Word upcard{};
+  LaneStock<Word> stock{};
+  Word upcard{};  // kept apart, as a bit
   Word led{};
 
   // All lanes start empty. `common` has the trump and the dealer.
@@ -141,12 +140,6 @@ class Lanes {
     visit(hand.held, other.held);
     visit(hand.face_up, other.face_up);
     for (int kind = 0; kind < 4; ++kind) visit(hand.served[kind], other.served[kind]);
-  }
-
-  static void swap_where(Word lanes, Word& a, Word& b) {
-    const Word difference = (a ^ b) & lanes;
-    a ^= difference;
-    b ^= difference;
   }
 
   // The lanes that act now. Their clocks move on by `step`.

@@ -5,61 +5,154 @@
 
 #include "pinochle/random.hpp"
 #include "pinochle/search/greedy.hpp"
+#include "pinochle/search/meld_board.hpp"
 #include "pinochle/state.hpp"
 
 namespace pinochle {
 namespace detail {
 
-// State::lead and State::reply in one, for a stock trick whose cards cannot win the match.
-template <class Picker>
-void play_stock_trick(State& state, const Rules& rules, Picker& picker) {
-  Table& table = state.table;
-  const int leader = table.player;
-  const auto play = [&](int seat) {
-    Hand& hand = state.hands[seat];
-    const Card card(picker.pick(hand.held.first()));
-    table.scores[seat] =
-        static_cast<std::uint16_t>(table.scores[seat] + points_for_playing(card, hand, table.trump, rules));
-    hand.give_up(card);
-    return card;
-  };
-  const Card led = play(leader);
-  const Card reply = play(leader ^ 1);
-  const int taker = leader ^ static_cast<int>(beaters(led, table.trumps()) >> reply.id() & 1);
-  table.card_points[taker] =
-      static_cast<std::uint16_t>(table.card_points[taker] + rules.points(led) + rules.points(reply));
-  table.player = static_cast<std::uint8_t>(taker);
-  table.phase = Phase::kMeld;
+inline constexpr auto kRankOf = [] {
+  std::array<std::uint8_t, kFaces> ranks{};
+  for (int id = 0; id < kFaces; ++id) ranks[id] = id % kRanks;
+  return ranks;
+}();
+
+inline void swap_if(bool condition, Cards& a, Cards& b) {
+  const std::uint64_t difference = (a.bits() ^ b.bits()) & mask_if<std::uint64_t>(condition);
+  a = Cards::of_bits(a.bits() ^ difference);
+  b = Cards::of_bits(b.bits() ^ difference);
 }
 
-// All the playoff that is left, from a lead, with both hands in registers. Cards must count at the end.
-template <class Pickers>
-void play_playoff(State& state, const Rules& rules, Pickers& next_picker) {
-  Table& table = state.table;
-  const Faces trumps = table.trumps();
-  int leader = table.player;
-  Cards leads = state.hands[leader].held;
-  Cards follows = state.hands[leader ^ 1].held;
-  std::uint32_t taken = 0;  // player 1's points in the upper half
-  for (int trick = table.trick; trick < kTricks; ++trick) {
-    auto picker = next_picker();
-    const Card led(picker.pick(leads.first()));
-    const Card reply(picker.pick(playoff_replies(follows.first(), led, trumps, rules.must_head)));
+// Both hands, the leader's first. Swapping them is quicker than storing by seat, after which every
+// load would wait to learn who won.
+struct Turn {
+  Cards leads;
+  Cards follows;
+  int leader;
+  std::uint32_t taken = 0;  // card points, with player 1's in the upper half
+
+  explicit Turn(const State& state)
+      : leads(state.hands[state.player()].held),
+        follows(state.hands[state.player() ^ 1].held),
+        leader(state.player()) {}
+
+  // Returns whether the reply took the trick.
+  bool play(Card led, Card reply, Faces trumps, const Rules& rules) {
     leads.remove(led);
     follows.remove(reply);
     const bool overtaken = (beaters(led, trumps) >> reply.id() & 1) != 0;
-    const std::uint64_t swap = (leads.bits() ^ follows.bits()) & mask_if<std::uint64_t>(overtaken);
-    leads = Cards::of_bits(leads.bits() ^ swap);
-    follows = Cards::of_bits(follows.bits() ^ swap);
+    swap_if(overtaken, leads, follows);
     leader ^= static_cast<int>(overtaken);
-    taken += static_cast<std::uint32_t>(rules.points(led) + rules.points(reply)) << (16 * leader);
+    taken += static_cast<std::uint32_t>(rules.card_points[kRankOf[led.id()]] +
+                                        rules.card_points[kRankOf[reply.id()]])
+             << (16 * leader);
+    return overtaken;
+  }
+
+  void store(State& state, const Rules& rules) const {
+    state.hands[leader].held = leads;
+    state.hands[leader ^ 1].held = follows;
+    for (const int seat : {0, 1})
+      state.table.take_trick(seat, static_cast<int>(taken >> (16 * seat) & 0xFFFF), rules);
+    state.table.player = static_cast<std::uint8_t>(leader);
+  }
+};
+
+// Whole stock tricks, for as long as no dix can win the match. Cards must count at the end, and a meld
+// must need no fresh card.
+template <class Pickers>
+int play_stock_tricks(State& state, const Rules& rules, Pickers& next_picker, int until) {
+  Table& table = state.table;
+  const Suit trump = table.trump;
+  const Faces trumps = table.trumps();
+  const Card dix = dix_of(trump);
+  const Faces scoring_dix = rules.played_dix_scores ? dix.bit() : 0;
+  const simd::MeldLayout& layout = simd::kMeldLayouts[static_cast<int>(trump)];
+  std::array<int, kDeclarations> worth{};
+#pragma GCC unroll 18
+  for (int i = 0; i < kDeclarations; ++i) worth[i] = rules.points(action_with_id(kFaces + i), Suit::kClubs);
+  std::swap(worth[id_of(Action::kMarriageClubs) - kFaces], worth[id_of(marriage_in(trump)) - kFaces]);
+
+  Turn turn(state);
+  simd::MeldBoard board(state.hands[turn.leader], layout);
+  simd::MeldBoard other_board(state.hands[turn.leader ^ 1], layout);
+  Cards shown = state.hands[turn.leader].face_up;
+  Cards other_shown = state.hands[turn.leader ^ 1].face_up;
+  int score = table.scores[turn.leader];
+  int other_score = table.scores[turn.leader ^ 1];
+  Faces exchangeable = dix.bit() & ~state.stock.upcard().bit();
+  const int safe_below = rules.target - 2 * rules.dix;
+  int trick = table.trick;
+  int exchanges = 0;
+  for (; trick < until && std::max(score, other_score) < safe_below; ++trick) {
+    auto picker = next_picker();
+    const Card led(picker.pick(turn.leads.first()));
+    const Card reply(picker.pick(turn.follows.first()));
+    score += rules.dix & simd::mask((led.bit() & scoring_dix & ~shown.first()) != 0);
+    other_score += rules.dix & simd::mask((reply.bit() & scoring_dix & ~other_shown.first()) != 0);
+    shown.remove(led);
+    other_shown.remove(reply);
+    board.give_up(led);
+    other_board.give_up(reply);
+    const bool overtaken = turn.play(led, reply, trumps, rules);
+    swap_if(overtaken, shown, other_shown);
+    simd::swap_where(simd::mask(overtaken), score, other_score);
+    board.swap_if(overtaken, other_board);
+
+    const bool may_exchange = (turn.leads.without(shown).any() & exchangeable) != 0;
+    const Actions others =
+        bit_of(Action::kPass) | (bit_of(Action::kExchange) & mask_if<Actions>(may_exchange));
+    Action declaration = action_with_id(picker.pick(board.melds(turn.leads, layout) | others));
+    if (declaration == Action::kExchange) {
+      turn.leads.remove(dix);
+      turn.leads.add(state.stock.upcard());
+      shown.add(state.stock.upcard());
+      state.stock.set(Stock::kUpcardSlot, dix);
+      score += rules.dix;
+      exchangeable = 0;
+      declaration =
+          action_with_id(next_picker().pick(board.melds(turn.leads, layout) | bit_of(Action::kPass)));
+      ++exchanges;
+    }
+    shown |= board.lay_down(declaration, shape_of(declaration, trump), layout);
+    score += worth[id_of(declaration) - kFaces];
+    if (score >= rules.target) break;
+    turn.leads.add(state.stock.drawn_by(0, trick));
+    turn.follows.add(state.stock.drawn_by(1, trick));
+  }
+
+  const int moves = 3 * (trick - table.trick + (score >= rules.target ? 1 : 0)) + exchanges;
+  turn.store(state, rules);
+  table.trick = static_cast<std::uint8_t>(trick);
+  const auto store = [&](int seat, const simd::MeldBoard& melded, Cards face_up, int points) {
+    melded.store(state.hands[seat]);
+    state.hands[seat].face_up = face_up;
+    table.score(seat, points - table.scores[seat], rules);
+  };
+  store(turn.leader, board, shown, score);
+  store(turn.leader ^ 1, other_board, other_shown, other_score);
+  return moves;
+}
+
+// All the playoff that is left, from a lead. Cards must count at the end.
+template <class Pickers>
+int play_playoff(State& state, const Rules& rules, Pickers& next_picker) {
+  Table& table = state.table;
+  const Faces trumps = table.trumps();
+  const int tricks = kTricks - table.trick;
+  Turn turn(state);
+  for (int trick = 0; trick < tricks; ++trick) {
+    auto picker = next_picker();
+    const Card led(picker.pick(turn.leads.first()));
+    turn.play(led, Card(picker.pick(playoff_replies(turn.follows.first(), led, trumps, rules.must_head))),
+              trumps, rules);
   }
   state.hands = {};
-  for (const int seat : {0, 1})
-    table.take_trick(seat, static_cast<int>(taken >> (16 * seat) & 0xFFFF), rules);
-  table.take_trick(leader, kLastTrickPoints, rules);
+  turn.store(state, rules);
+  table.take_trick(turn.leader, kLastTrickPoints, rules);
   table.trick = kTricks;
   table.count_cards(rules);
+  return 2 * tricks;
 }
 
 }  // namespace detail
@@ -70,26 +163,18 @@ void play_playoff(State& state, const Rules& rules, Pickers& next_picker) {
 template <class Pickers>
 int play_out(State& state, const Rules& rules, Pickers next_picker, int until = kTricks) {
   const Table& table = state.table;
-  const bool counts_at_end = rules.counting == Counting::kAtEnd;
   int moves = 0;
   while (!table.is_over() && table.trick < until) {
-    if (table.phase == Phase::kLead && counts_at_end && table.in_playoff() && until == kTricks) {
-      moves += 2 * (kTricks - table.trick);
-      detail::play_playoff(state, rules, next_picker);
-      break;
+    if (table.phase == Phase::kLead && rules.counting == Counting::kAtEnd) {
+      if (!table.in_playoff() && !rules.fresh_card) {
+        moves += detail::play_stock_tricks(state, rules, next_picker, std::min(until, kStockTricks));
+      }
+      if (!table.is_over() && table.in_playoff() && until == kTricks)
+        moves += detail::play_playoff(state, rules, next_picker);
+      if (table.is_over() || table.trick == until) break;
     }
-    auto picker = next_picker();
-    if (table.phase == Phase::kLead && counts_at_end && !table.in_playoff() &&
-        std::max(table.scores[0], table.scores[1]) + rules.dix < rules.target) {
-      detail::play_stock_trick(state, rules, picker);
-      const Actions legal =
-          declarations_in(state.hands[table.player], table.trump, state.stock.upcard(), rules.fresh_card);
-      state.declare(action_with_id(picker.pick(legal)), rules);
-      moves += 3;
-    } else {
-      state.apply(action_with_id(picker.pick(state.legal(rules))), rules);
-      ++moves;
-    }
+    state.apply(action_with_id(next_picker().pick(state.legal(rules))), rules);
+    ++moves;
   }
   return moves;
 }

@@ -24,6 +24,7 @@ struct RolloutOptions {
   bool value = false;
   int horizon = 0;
   const Weights* weights = nullptr;  // needed for kPolicy and for `value`
+  int repeats = 1;  // a batch in vector lanes plays each state so many times, and gives the mean
 };
 
 // A rollout and a batch rollout for PinochleGame. A batch of random or greedy rollouts runs in vector lanes.
@@ -43,8 +44,8 @@ class Rollouts {
   float finish(const State& state, float guess = 0);
   void play_in_lanes(std::span<const State> states, std::span<Outcome> outcomes, Rng& rng);
   void play_with_networks(std::span<State> states, std::span<Outcome> outcomes, Rng& rng);
-  template <class Lanes>
-  void run(Lanes& lanes, std::optional<Action> opening, std::span<Outcome> outcomes, Rng& rng);
+  template <class Lanes, class Seeds>
+  void run(Lanes& lanes, std::optional<Action> opening, Seeds seeds, std::span<Outcome> outcomes);
 
   const PinochleGame& game_;
   RolloutOptions options_;

@@ -52,20 +52,26 @@ int select_action(Tree& tree, std::uint32_t parent, const State& state, std::uin
   if constexpr (requires { rule.at(state); }) {
     return select_action(tree, parent, state, legal, rule.at(state), rng);
   } else {
-    const Node node = tree[parent];
+    const std::uint64_t keys = tree[parent].keys;
+    const std::uint64_t untried = legal & ~keys;
+    Node* const children = &tree[tree[parent].first_child];
+    const std::uint64_t places = pack_bits(legal, keys);
     std::int64_t best = INT64_MIN;
-    for (const int action : BitsOf(legal & node.keys)) {
-      Node& child = tree[node.child(action)];
-      ++child.availability;
-      best = std::max(best, detail::sortable(rule.score(action, child)) * kMostActions + action);
-    }
-    if (const std::uint64_t untried = legal & ~node.keys; untried != 0) {
+    if (untried != 0) {
       if constexpr (requires { rule.first_try(untried, rng); }) {
         const Choice choice = rule.first_try(untried, rng);
-        best = std::max(best, detail::sortable(choice.score) * kMostActions + choice.action);
+        best = detail::sortable(choice.score) * kMostActions + choice.action;
       } else {
+        for (const int place : BitsOf(places)) ++children[place].availability;
         return rng.pick(untried);
       }
+    }
+    std::uint64_t actions = legal & keys;
+    for (const int place : BitsOf(places)) {
+      const int action = std::countr_zero(actions);
+      actions &= actions - 1;
+      ++children[place].availability;
+      best = std::max(best, detail::sortable(rule.score(action, children[place])) * kMostActions + action);
     }
     return static_cast<int>(best & (kMostActions - 1));
   }

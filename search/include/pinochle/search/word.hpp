@@ -53,6 +53,13 @@ constexpr Word choose(Word condition, Word then, Word otherwise) {
 }
 
 template <class Word>
+constexpr void swap_where(Word lanes, Word& a, Word& b) {
+  const Word difference = (a ^ b) & lanes;
+  a ^= difference;
+  b ^= difference;
+}
+
+template <class Word>
 constexpr Word larger(Word a, Word b) {
   return a > b ? a : b;
 }
@@ -84,6 +91,19 @@ bool any_lane(Word bits) {
   }
 #endif
   return in_any_lane(bits) != 0;
+}
+
+// One bit for each lane that is zero.
+inline unsigned zero_lanes(Vector<kNativeLanes> word) {
+#if defined(__AVX512F__)
+  return _mm512_testn_epi32_mask(std::bit_cast<__m512i>(word), std::bit_cast<__m512i>(word));
+#elif defined(__AVX2__)
+  return _mm256_movemask_ps(std::bit_cast<__m256>(word == 0));
+#elif defined(__SSE2__)
+  return _mm_movemask_ps(std::bit_cast<__m128>(word == 0));
+#else
+  return in_any_lane((word == 0) & Vector<4>{1, 2, 4, 8});
+#endif
 }
 
 // Cards, with the two copies in a Word each.
