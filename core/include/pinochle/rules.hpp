@@ -64,6 +64,14 @@ struct Rules {
     return declaration == Action::kPass ? 0 : dix;
   }
 
+  // The same for all of them, counted from `pass`.
+  constexpr std::array<int, kDeclarations> declaration_points(Suit trump) const {
+    std::array<int, kDeclarations> all = {0, dix, dix, run, marriage, marriage, marriage, marriage};
+    for (int i = 0; i < 10; ++i) all[id_of(Action::kAces) - kFaces + i] = set_points[i];
+    all[id_of(marriage_in(trump)) - kFaces] = trump_marriage;
+    return all;
+  }
+
   bool operator==(const Rules&) const = default;
 };
 

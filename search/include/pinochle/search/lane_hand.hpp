@@ -47,28 +47,38 @@ struct LaneHand {
     return melds | ((held.without(face_up).any() & ~upcard) >> dix & 1) << place_of(Action::kExchange) | 1;
   }
 
-  // Declares one meld in the `lanes` that chose it.
-  void lay_down(Action meld, Word lanes, Suit trump, bool fresh_card) {
-    const MeldShape& shape = shape_of(meld, trump);
-    Plane<Word>& plane = served[static_cast<int>(shape.kind)];
-    const Word faces = lanes & word_of(shape.faces);
-    Plane<Word> copies{faces & ~plane.first, faces & (plane.first | mask(shape.is_double))};
-    if (fresh_card) take_fresh_card(shape, faces, copies);
+  // Declares in each lane the meld that it has `chosen`, if any.
+  void lay_down(Word chosen, Suit trump, bool fresh_card) {
+    std::array<Word, 4> faces{};  // by class
+#pragma GCC unroll 16
+    for (int place = place_of(Action::kRun) + 1; place < kDeclarations; ++place) {
+      const MeldShape& shape = kMeldShapes[0][place];
+      faces[static_cast<int>(shape.kind)] |= has(chosen, place) & word_of(shape.faces);
+    }
+    const Word runs = has(chosen, place_of(Action::kRun)) & word_of(run_of(trump));
+    faces[static_cast<int>(MeldClass::kRunOrDix)] =
+        runs | (has(chosen, place_of(Action::kDix)) & word_of(dix_of(trump).bit()));
+    const Word doubles = chosen >= 1 << place_of(Action::kDoubleAces);
+    Plane<Word> copies;
+    for (int kind = 0; kind < 4; ++kind) {
+      copies = copies |
+               Plane<Word>{faces[kind] & ~served[kind].first, faces[kind] & (served[kind].first | doubles)};
+    }
+    if (fresh_card) take_fresh_card(faces, copies);
     face_up = face_up | copies;
-    plane = plane | copies;
-    Plane<Word>& marriages = served[static_cast<int>(MeldClass::kMarriage)];
-    marriages = marriages | (copies & (Word{} + (word_of(kCouples) & mask(meld == Action::kRun))));
+    faces[static_cast<int>(MeldClass::kMarriage)] |= runs & word_of(kCouples);
+    for (int kind = 0; kind < 4; ++kind) served[kind] = served[kind] | (copies & faces[kind]);
   }
 
  private:
-  void take_fresh_card(const MeldShape& shape, Word faces, Plane<Word>& copies) const {
+  void take_fresh_card(const std::array<Word, 4>& faces, Plane<Word>& copies) const {
     const Word stale = copies.without(served[0] | served[1] | served[2] | served[3]).any() == 0;
-    Word fresh = stale & faces & unmelded();
-    if (shape.kind == MeldClass::kAround) {
-      fresh &= -fresh;
-    } else {
-      for (const int id : BitsOf(shape.faces)) fresh &= ~(has(fresh, id) & ((1 << id) - 1));
-    }
+    const Word fresh_faces = stale & copies.any() & unmelded();
+    // Arounds try their cards from the lowest up, and other melds from the highest down.
+    Word lower = fresh_faces >> 1;
+    for (int shift = 1; shift < kFaces; shift *= 2) lower |= lower >> shift;
+    const Word fresh = choose(faces[static_cast<int>(MeldClass::kAround)] == 0, fresh_faces & ~lower,
+                              fresh_faces & -fresh_faces);
     copies = {copies.first & ~fresh, copies.second | fresh};
   }
 };

@@ -19,27 +19,30 @@ class RandomPolicy {
   explicit RandomPolicy(Word seeds) : seeds_(seeds) {}
 
   Word lead(const Lanes<Word>& /*lanes*/, int trick, Word legal) const {
-    return pick(legal, 4 * trick, most_cards(trick));
+    return pick(legal, 4 * trick, most_cards(trick), kHandSize);
   }
   Word reply(const Lanes<Word>& /*lanes*/, int trick, Word legal, Word /*beaters*/) const {
-    return pick(legal, 4 * trick + 1, most_cards(trick));
+    return pick(legal, 4 * trick + 1, most_cards(trick), trick < kStockTricks ? kHandSize : 4);
   }
   Word declare(const Lanes<Word>& /*lanes*/, int trick, Word legal, bool after_exchange) const {
     // Eleven cards allow at most eleven declarations, the pass included.
-    return pick(legal, 4 * trick + (after_exchange ? 3 : 2), kHandSize);
+    return pick(legal, 4 * trick + (after_exchange ? 3 : 2), kHandSize, 3);
   }
 
  private:
   static int most_cards(int trick) { return std::min(kHandSize, kTricks - trick); }
 
-  // One of at most `most` set bits.
-  Word pick(Word options, int index, int most) const {
+  // One of at most `most` set bits. It is quicker if no lane skips more than `usually` of them.
+  Word pick(Word options, int index, int most, int usually) const {
     Word count = options - (options >> 1 & 0x555555);
     count = (count & 0x333333) + (count >> 2 & 0x333333);
     count += count >> 12;
     count = (count + (count >> 4) + (count >> 8)) & 15;
     const Word skipped = (random_bits(seeds_, index, 24) * count) >> 24;
-    for (int i = 0; i + 1 < most; ++i) options &= options + (skipped > i);
+    for (int i = 0; i + 1 < most; ++i) {
+      if (i == usually && !any_lane(skipped > i)) break;
+      options &= options + (skipped > i);
+    }
     return options & -options;
   }
 

@@ -226,9 +226,7 @@ class Lanes {
     };
     const Word active = tick(time_of(trick, Phase::kMeld), 1);
     Word chosen = choose_in(active, false);
-    Faces all_chosen = in_any_lane(chosen);
-    if ((all_chosen >> place_of(Action::kExchange) & 1) != 0) {
-      const Word exchanging = has(chosen, place_of(Action::kExchange));
+    if (const Word exchanging = has(chosen, place_of(Action::kExchange)); any_lane(exchanging)) {
       const Word dix = exchanging & word_of(dix_of(trump_).bit());
       hand.held.remove(dix);
       hand.held.add(upcard & exchanging);
@@ -237,14 +235,12 @@ class Lanes {
       const Word again = exchanging & ~score(sides[0], exchanging & rules_.dix);
       moves_ -= again;
       chosen = (chosen & ~exchanging) | choose_in(again, true);
-      all_chosen = in_any_lane(chosen);
     }
     Word points{};
-    for (const int place : BitsOf(all_chosen & ~Faces{1})) {
-      const Action meld = action_with_id(kFaces + place);
-      hand.lay_down(meld, has(chosen, place), trump_, rules_.fresh_card);
-      points |= has(chosen, place) & rules_.points(meld, trump_);
-    }
+#pragma GCC unroll 16
+    for (int place = place_of(Action::kDix); place < kDeclarations; ++place)
+      points |= has(chosen, place) & declared_[place];
+    hand.lay_down(chosen, trump_, rules_.fresh_card);
     score(sides[0], points);
     for (const int side : {0, 1}) sides[side].hand.held.add(draw(side, trick) & active);
   }
@@ -258,6 +254,7 @@ class Lanes {
   int first_trick_ = kTricks;
   std::array<Tier, kRanks> worth_{};  // ranks of equal points share a tier
   int tiers_ = 0;
+  std::array<int, kDeclarations> declared_ = rules_.declaration_points(trump_);
 };
 
 }  // namespace pinochle::simd

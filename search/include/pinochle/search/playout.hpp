@@ -68,10 +68,7 @@ int play_stock_tricks(State& state, const Rules& rules, Pickers& next_picker, in
   const Card dix = dix_of(trump);
   const Faces scoring_dix = rules.played_dix_scores ? dix.bit() : 0;
   const simd::MeldLayout& layout = simd::kMeldLayouts[static_cast<int>(trump)];
-  std::array<int, kDeclarations> worth{};
-#pragma GCC unroll 18
-  for (int i = 0; i < kDeclarations; ++i) worth[i] = rules.points(action_with_id(kFaces + i), Suit::kClubs);
-  std::swap(worth[id_of(Action::kMarriageClubs) - kFaces], worth[id_of(marriage_in(trump)) - kFaces]);
+  const std::array<int, kDeclarations> worth = rules.declaration_points(trump);
 
   Turn turn(state);
   simd::MeldBoard board(state.hands[turn.leader], layout);

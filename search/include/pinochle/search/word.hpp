@@ -44,6 +44,10 @@ constexpr Word mask(Word compared) {
 // The mask of bit `id`.
 template <class Word>
 constexpr Word has(Word bits, int id) {
+#ifdef __AVX512F__
+  // One test into a mask register, which the next operation uses for free.
+  if constexpr (kLanesOf<Word> == 16) return (bits & (1 << id)) != 0;
+#endif
   return (bits << (31 - id)) >> 31;
 }
 
@@ -83,16 +87,6 @@ constexpr Faces in_any_lane(Word bits) {
   }
 }
 
-template <class Word>
-bool any_lane(Word bits) {
-#ifdef __AVX2__
-  if constexpr (sizeof(Word) == sizeof(__m256i)) {
-    return _mm256_testz_si256(std::bit_cast<__m256i>(bits), std::bit_cast<__m256i>(bits)) == 0;
-  }
-#endif
-  return in_any_lane(bits) != 0;
-}
-
 // One bit for each lane that is zero.
 inline unsigned zero_lanes(Vector<kNativeLanes> word) {
 #if defined(__AVX512F__)
@@ -104,6 +98,12 @@ inline unsigned zero_lanes(Vector<kNativeLanes> word) {
 #else
   return in_any_lane((word == 0) & Vector<4>{1, 2, 4, 8});
 #endif
+}
+
+template <class Word>
+bool any_lane(Word bits) {
+  if constexpr (kLanesOf<Word> == kNativeLanes) return zero_lanes(bits) != (1U << kNativeLanes) - 1;
+  return in_any_lane(bits) != 0;
 }
 
 // Cards, with the two copies in a Word each.
