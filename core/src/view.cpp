@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <optional>
+#include <stdexcept>
 #include <tuple>
 #include <vector>
 
@@ -102,7 +103,17 @@ class DeckBuilder {
 
 }  // namespace
 
+View View::typed(const Position& position, const Rules& rules) {
+  const Table& table = position.table;
+  const auto before_cards = [&](int seat) {
+    return table.scores[seat] - (rules.counting == Counting::kRunning ? table.card_points[seat] : 0);
+  };
+  return {rules, position, {}, {before_cards(0), before_cards(1)}, {}, position.upcard, {}};
+}
+
 Deal View::sample(std::uint64_t seed) const {
+  if (is_typed())
+    throw std::invalid_argument("a typed position has no history, so no whole deal stands behind it");
   const Sampler sampler(position);
   const DeckBuilder builder(*this);
   Rng rng(seed);

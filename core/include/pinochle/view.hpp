@@ -20,10 +20,18 @@ struct View {
   Card turned;                           // the upcard before any exchange
   std::array<Card, kStockTricks> draws;  // the player's own: one for each stock trick completed
 
+  // A position without its past, as someone typed it. The deal's margin counts from its scores.
+  static View typed(const Position& position, const Rules& rules);
+  bool is_typed() const { return dealt.empty(); }
+
   Actions legal() const { return position.legal(rules); }
-  int draw_count() const { return position.table.in_playoff() ? kStockTricks : position.table.trick; }
+  int draw_count() const {
+    if (is_typed()) return 0;
+    return position.table.in_playoff() ? kStockTricks : position.table.trick;
+  }
 
   // A whole deal, played from its first card, that gives this player this view.
+  // Throws std::invalid_argument if it `is_typed()`.
   Deal sample(std::uint64_t seed) const;
 
   bool operator==(const View&) const = default;

@@ -1,0 +1,212 @@
+#include "meld_text.hpp"
+
+#include <algorithm>
+#include <optional>
+#include <stdexcept>
+#include <vector>
+
+#include "pinochle/melds.hpp"
+#include "pinochle/notation.hpp"
+#include "pinochle/text.hpp"
+
+namespace pinochle {
+namespace {
+
+// A double is two singles as far as the cards are concerned.
+constexpr Actions kSingleMelds = (bit_of(Action::kPinochle) << 1) - bit_of(Action::kDix);
+
+// The copies that have served in this meld, and not merely as the K and Q of a run.
+Cards copies_in(const Hand& hand, Action meld, Suit trump) {
+  const MeldShape& shape = shape_of(meld, trump);
+  const Cards copies = hand.served_in(shape.kind) & Cards::both_of(shape.faces);
+  return shape.kind == MeldClass::kMarriage ? copies.without(hand.served_in(MeldClass::kRunOrDix)) : copies;
+}
+
+struct Listed {
+  Card card;
+  bool starred;  // the player's second copy
+};
+
+std::vector<Listed> listed_cards(std::string_view text) {
+  std::vector<Listed> cards;
+  while (!text.empty()) {
+    const std::size_t star = std::min(text.find('*'), text.size());
+    const std::vector<Card> piece = parse_cards(text.substr(0, star));
+    for (const Card card : piece) cards.push_back({card, false});
+    if (star == text.size()) break;
+    if (piece.empty()) throw std::invalid_argument("a * goes after a card, to mark its second copy");
+    cards.back().starred = true;
+    text.remove_prefix(star + 1);
+  }
+  return cards;
+}
+
+class MeldReader {
+ public:
+  explicit MeldReader(const MeldSetting& setting) : setting_(setting) {}
+
+  Hand read(std::string_view text) {
+    while (!text.empty()) {
+      const std::size_t open = std::min(text.find_first_of("(["), text.size());
+      const std::size_t close = text.find_first_of(")]");
+      if (open == text.size() && close == std::string_view::npos) {
+        read_names(text, std::nullopt);
+        break;
+      }
+      if (close == std::string_view::npos || close < open)
+        throw std::invalid_argument("the brackets do not match in " + in_quotes(text));
+      read_names(text.substr(0, open), listed_cards(text.substr(open + 1, close - open - 1)));
+      text.remove_prefix(close + 1);
+    }
+    check();
+    return hand_;
+  }
+
+ private:
+  using Brackets = std::optional<std::vector<Listed>>;
+
+  // The brackets belong to the last name.
+  void read_names(std::string_view text, const Brackets& brackets) {
+    constexpr std::size_t kMostWords = 3;  // "marriage in spades"
+    const std::vector<std::string_view> words = split(text, " \t\r\n,;+/");
+    if (words.empty() && brackets) throw std::invalid_argument("brackets go after the name of a meld");
+    for (std::size_t at = 0; at < words.size();) {
+      std::optional<Action> meld;
+      std::size_t end = std::min(at + kMostWords, words.size());
+      for (; end > at; --end) {
+        const std::string name = joined({words.begin() + at, words.begin() + end}, "-");
+        meld = named(lowered(name), end == words.size() ? brackets : std::nullopt);
+        if (meld) break;
+      }
+      if (!meld) {
+        throw std::invalid_argument(in_quotes(words[at]) + " is not a meld: name it, as one of " +
+                                    actions_to_text(~Actions{0} >> (64 - kActions) & -bit_of(Action::kDix)));
+      }
+      at = end;
+      if (at == words.size() && brackets) {
+        lay_listed(*meld, *brackets);
+      } else {
+        lay_whole(*meld);
+      }
+    }
+  }
+
+  std::optional<Action> named(const std::string& name, const Brackets& brackets) const {
+    if (name == "trump-marriage" || name == "royal-marriage") return marriage_in(setting_.trump);
+    if (name == "marriage" && brackets && !brackets->empty())
+      return marriage_in(brackets->front().card.suit());
+    try {
+      const Action action = parse_action(name);
+      return action > Action::kPass ? std::optional(action) : std::nullopt;
+    } catch (const std::invalid_argument&) {
+      return {};
+    }
+  }
+
+  Cards used_for(Action meld) const {
+    return meld == Action::kExchange ? hand_.face_up : hand_.served_in(shape_of(meld, setting_.trump).kind);
+  }
+
+  // The copy that the meld takes, or none if the player cannot hold it.
+  Cards copy_for(Action meld, Listed listed) const {
+    const Faces face = listed.card.bit();
+    const bool second = listed.starred || (used_for(meld).first() & face) != 0;
+    return ((second ? Cards(0, face) : Cards(face, 0)) & setting_.possible).without(used_for(meld));
+  }
+
+  void lay(Action meld, Cards copy) {
+    hand_.held = hand_.face_up |= copy;
+    if (meld == Action::kExchange) return;
+    hand_.served_in(shape_of(meld, setting_.trump).kind) |= copy;
+    if (meld == Action::kRun) hand_.served_in(MeldClass::kMarriage) |= copy & Cards::both_of(kCouples);
+  }
+
+  void lay_listed(Action meld, const std::vector<Listed>& cards) {
+    const Faces faces =
+        meld == Action::kExchange ? run_of(setting_.trump) : shape_of(meld, setting_.trump).faces;
+    for (const Listed& listed : cards) {
+      if ((faces & listed.card.bit()) == 0) {
+        throw std::invalid_argument(to_text(meld) + " cannot have " + to_text(listed.card) +
+                                    " when trump is " + to_text(setting_.trump));
+      }
+      const Cards copy = copy_for(meld, listed);
+      if (copy.empty()) fail_to_hold(meld, listed.card);
+      lay(meld, copy);
+    }
+  }
+
+  // Without brackets, a card lies there unless it can only have been played. Doubt is refused.
+  void lay_whole(Action meld) {
+    if (meld == Action::kExchange)
+      throw std::invalid_argument("name the card taken, as in exchange(AH), or leave it out if it is gone");
+    const MeldShape& shape = shape_of(meld, setting_.trump);
+    const Cards melded_before = hand_.melded();
+    bool fresh = !setting_.fresh_card;
+    Cards(shape.faces, shape.is_double ? shape.faces : 0).for_each([&](Card card) {
+      const Cards copy = copy_for(meld, {card, false});
+      const bool played = setting_.gone.count(card) > 0;
+      if (copy.empty() && !played) fail_to_hold(meld, card);
+      if (!copy.empty() && played && !shape.is_double) {
+        throw std::invalid_argument("one " + to_text(card) + " is gone, which may be that of " +
+                                    to_text(meld) + ": list the cards that still lie there, as in " +
+                                    to_text(meld) + "(" + to_text(Cards(shape.faces, 0)) + ")");
+      }
+      fresh = fresh || (copy & melded_before).empty();
+      lay(meld, copy);
+    });
+    if (!fresh) {
+      throw std::invalid_argument(
+          "under these rules " + to_text(meld) +
+          " needs a fresh card: list its cards in brackets, with * after a second copy");
+    }
+  }
+
+  [[noreturn]] static void fail_to_hold(Action meld, Card card) {
+    throw std::invalid_argument(to_text(meld) + " needs a " + to_text(card) +
+                                ", and this player cannot hold one that is free for it");
+  }
+
+  void check() const {
+    if (hand_.face_up != hand_.face_up.stacked())
+      throw std::invalid_argument("a * marks a second copy, but the first is not face up");
+    for (const int id : BitsOf(kSingleMelds)) {
+      const MeldShape& shape = shape_of(action_with_id(id), setting_.trump);
+      const Faces there = hand_.served_in(shape.kind).any() & shape.faces;
+      const Faces lost = shape.faces & ~there & ~setting_.gone.any();
+      if (there != 0 && lost != 0) {
+        throw std::invalid_argument(to_text(action_with_id(id)) + " lacks " + to_text(Cards(lost, 0)) +
+                                    ", which is neither on the table nor gone");
+      }
+    }
+  }
+
+  const MeldSetting& setting_;
+  Hand hand_;
+};
+
+}  // namespace
+
+Hand parse_melds(std::string_view text, const MeldSetting& setting) { return MeldReader(setting).read(text); }
+
+std::string melds_to_text(const Hand& hand, Suit trump) {
+  std::vector<std::string> items;
+  const auto add = [&](Action meld, Cards copies) {
+    std::vector<std::string> cards;
+    for (const int bit : BitsOf(copies.bits()))
+      cards.push_back(to_text(Card(bit % 32)) + (bit < 32 ? "" : "*"));
+    if (!cards.empty()) items.push_back(to_text(meld) + "(" + joined(cards, " ") + ")");
+  };
+  for (const int id : BitsOf(kSingleMelds))
+    add(action_with_id(id), copies_in(hand, action_with_id(id), trump));
+  add(Action::kExchange, hand.face_up.without(hand.melded()));
+  return joined(items, " ");
+}
+
+int fewest_declarations(const Hand& hand, Suit trump) {
+  int count = 0;
+  for (const int id : BitsOf(kSingleMelds))
+    count += copies_in(hand, action_with_id(id), trump).empty() ? 0 : 1;
+  return count;
+}
+
+}  // namespace pinochle

@@ -1,0 +1,26 @@
+// A player's face-up cards as a list of melds, such as "marriage:S kings(KC KD) exchange(AH)".
+#pragma once
+
+#include <string>
+#include <string_view>
+
+#include "pinochle/hand.hpp"
+#include "pinochle/rules.hpp"
+
+namespace pinochle {
+
+struct MeldSetting {
+  Cards possible;  // the cards that this player may hold
+  Cards gone;
+  Suit trump;
+  bool fresh_card;
+};
+
+// A hand that holds the face-up cards alone. Throws std::invalid_argument.
+Hand parse_melds(std::string_view text, const MeldSetting& setting);
+std::string melds_to_text(const Hand& hand, Suit trump);
+
+// The fewest declarations that leave these cards face up.
+int fewest_declarations(const Hand& hand, Suit trump);
+
+}  // namespace pinochle
