@@ -8,8 +8,24 @@
 namespace pinochle {
 namespace {
 
+void check_range(int value, int low, int high, const char* what) {
+  if (value >= low && value <= high) return;
+  throw std::invalid_argument(std::string(what) + " must be from " + std::to_string(low) + " to " +
+                              std::to_string(high) + ", not " + std::to_string(value));
+}
+
+// Rules::parse keeps to these limits, but in C++ the fields can be set to anything.
+void check_limits(const Rules& rules) {
+  check_range(rules.target, 1, kMaxTarget, "target");
+  for (const int points : rules.card_points) check_range(points, 0, kMaxCardPoints, "a card's points");
+  for (const int points : rules.set_points) check_range(points, 0, kMaxMeldPoints, "a meld's points");
+  for (const int points : {rules.dix, rules.run, rules.marriage, rules.trump_marriage})
+    check_range(points, 0, kMaxMeldPoints, "a meld's points");
+}
+
 State checked_start(const Deck& deck, const Rules& rules, int dealer, Scores scores) {
   pile_of(deck);
+  check_limits(rules);
   check_seat(dealer, "dealer");
   for (const int score : scores) {
     if (score < 0 || score >= rules.target) {

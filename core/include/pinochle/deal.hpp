@@ -17,7 +17,7 @@ struct Takings {
 
 class Deal {
  public:
-  // Throws std::invalid_argument for a third copy of a card, or a dealer or a score out of range.
+  // Throws std::invalid_argument for a third copy of a card, or a rule, dealer or score out of range.
   explicit Deal(const Deck& deck, const Rules& rules = {}, int dealer = 1, Scores scores = {});
 
   const Rules& rules() const { return rules_; }
