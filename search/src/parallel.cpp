@@ -18,23 +18,32 @@ void run_on_threads(int threads, const Poll& poll, const std::function<void(int,
   const Poll obey = [&stop] {
     if (stop.load(std::memory_order_relaxed)) throw Stopped();
   };
+  const Poll obey_and_poll = [&] {
+    obey();
+    if (poll) poll();
+  };
+  // Only the first error is kept: those after it may be no more than `Stopped`.
+  std::exception_ptr error;
+  const auto guarded = [&](const auto& task) {
+    try {
+      task();
+    } catch (...) {
+      if (!stop.exchange(true)) error = std::current_exception();
+    }
+  };
   std::vector<std::future<void>> others;
   others.reserve(threads);
-  try {
+  guarded([&] {
     for (int thread = 1; thread < threads; ++thread) {
-      others.push_back(std::async(std::launch::async, [&, thread] { work(thread, obey); }));
+      others.push_back(std::async(std::launch::async, [&, thread] { guarded([&] { work(thread, obey); }); }));
     }
-    work(0, poll);
-    for (std::future<void>& other : others) {
-      while (other.wait_for(std::chrono::milliseconds(10)) != std::future_status::ready) {
-        if (poll) poll();
-      }
-      other.get();
+    work(0, threads > 1 ? obey_and_poll : poll);
+    for (const std::future<void>& other : others) {
+      while (other.wait_for(std::chrono::milliseconds(10)) != std::future_status::ready) obey_and_poll();
     }
-  } catch (...) {
-    stop = true;
-    throw;  // the futures' destructors wait for their threads
-  }
+  });
+  for (const std::future<void>& other : others) other.wait();
+  if (error) std::rethrow_exception(error);
 }
 
 SearchResult root_parallel(int threads, const Budget& budget, std::uint64_t seed,
