@@ -172,12 +172,20 @@ void Trainer::resume(std::string_view checkpoint) {
   for (Weights* set : {&parts->weights, &parts->means, &parts->squares}) {
     for (Network* network : set->networks()) reader.floats(network->parameters());
   }
+  for (const Network* network : parts->squares.networks()) {
+    if (std::ranges::min(network->parameters()) < 0)
+      throw std::invalid_argument("it holds a number that no network can use");
+  }
   parts->playoffs_seen = reader.number();
   parts->playoffs.resize(std::min<std::uint64_t>(parts->playoffs_seen, kPlayoffsKept));
   for (SolvedPlayoff& playoff : parts->playoffs) {
     for (Cards* hand : {&playoff.leader, &playoff.other}) {
       const auto first = static_cast<Faces>(reader.number(3));
       *hand = Cards(first, static_cast<Faces>(reader.number(3)));
+    }
+    if (playoff.leader.size() != kHandSize || playoff.other.size() != kHandSize ||
+        (playoff.leader.stacked() + playoff.other.stacked()).size() != 2 * kHandSize) {
+      throw std::invalid_argument("it holds a playoff that cannot occur");
     }
     playoff.trump = static_cast<Suit>(reader.number(1) % kSuits);
     playoff.margin = static_cast<std::int16_t>(reader.number(2));
