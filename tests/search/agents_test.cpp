@@ -1,0 +1,202 @@
+#include <catch2/catch_test_macros.hpp>
+#include <catch2/matchers/catch_matchers_string.hpp>
+#include <cmath>
+
+#include "pinochle/search/agent.hpp"
+#include "pinochle/search/endgame.hpp"
+#include "pinochle/search/objective.hpp"
+#include "pinochle/search/playout.hpp"
+#include "pinochle/search/referee.hpp"
+#include "support/checks.hpp"
+#include "support/deals.hpp"
+
+namespace pinochle::testing {
+namespace {
+
+using Catch::Matchers::StartsWith;
+
+Agent agent_of(const std::string& spec, std::uint64_t seed = 1) {
+  return Agent(spec, seed, PINOCHLE_WEIGHTS);
+}
+
+// Every agent, and the options that take another way through the code, on small budgets.
+std::vector<std::string> searching_specs() {
+  return {"ismcts:iterations=40",
+          "ismcts:iterations=40,batch=8,rollout=greedy,solver=on,enumerate=on",
+          "ismcts:iterations=20,prior=on,value=on,inference=on",
+          "mo-ismcts:iterations=40",
+          "det-uct:iterations=40,worlds=4",
+          "flat:iterations=40",
+          "flat:iterations=40,rollout=random,solver=off,threads=2",
+          "flat:iterations=12,rollout=policy",
+          "pimc:iterations=2",
+          "oracle:iterations=40",
+          "champion:iterations=24"};
+}
+
+Action move_of(const Agent& agent, const Deal& deal) {
+  return agent.cheats() ? agent.cheat(deal) : agent.act(deal.view(deal.player()));
+}
+
+TEST_CASE("Changing hidden cards changes no seeded move but the oracle's") {
+  std::vector<std::string> specs = searching_specs();
+  specs.insert(specs.end(), {"random", "greedy", "policy"});
+  for (const std::string& name : Agent::names())
+    REQUIRE(std::ranges::any_of(specs, [&](const std::string& spec) { return spec.starts_with(name); }));
+  for (const std::string& spec : specs) {
+    INFO(spec);
+    const Agent agent = agent_of(spec);
+    Rng rng(1);
+    int changed = 0;
+    for (int i = 0; i < 12; ++i) {
+      const Deal deal = deal_at(i, i % 3, rng);
+      changed +=
+          move_of(agent, deal) != move_of(agent, with_other_hidden_cards(deal, deal.player(), rng)) ? 1 : 0;
+    }
+    CHECK((changed > 0) == agent.cheats());
+  }
+}
+
+TEST_CASE("Every search plays legally under any rules and scores, for points and for the match") {
+  Rng rng(2);
+  for (const std::string& spec : searching_specs()) {
+    for (const std::string objective : {",objective=points", ",objective=match", ",objective=match"}) {
+      const Agent agent = agent_of(spec + objective);
+      for (Deal deal = random_deal(rng); !deal.is_over(); step(deal, rng)) {
+        if (rng.below(6) > 0) continue;
+        INFO(spec << objective << " under " << deal.rules().spec());
+        const Analysis analysis =
+            agent.cheats() ? agent.analyse_cheating(deal) : agent.analyse(deal.view(deal.player()));
+        REQUIRE((deal.legal() & bit_of(move_of(agent, deal))) != 0);
+        REQUIRE(analysis.actions.front().action == analysis.best);
+        REQUIRE(std::ssize(analysis.actions) == count_bits(deal.legal()));
+        for (const ActionValue& one : analysis.actions) REQUIRE(std::isfinite(one.value) == (one.visits > 0));
+      }
+    }
+  }
+}
+
+// The mover's mean margin after the action, over each physical card that could be the last of the stock.
+double margin_at_trick_12(const Deal& deal, Action action, bool solve) {
+  const int seat = deal.player();
+  const Rules rules = without_target(deal.rules());
+  const Greedy greedy(rules, deal.state().table.trump);
+  const Position position = deal.view(seat).position;
+  const Cards unseen = position.unseen();
+  double sum = 0;
+  unseen.for_each([&](Card last) {
+    State world = deal.state();
+    world.stock.set(22, last);
+    world.hands[seat ^ 1].held = position.other.held + (unseen - Cards(last.bit(), 0));
+    world.apply(action, rules);
+    play_out_greedily(world, rules, greedy, solve ? kStockTricks : kTricks);
+    const Table end = solved_table(thread_solver(rules), world, rules);
+    sum += end.scores[seat] - end.scores[seat ^ 1];
+  });
+  return sum / unseen.size();
+}
+
+TEST_CASE("At trick 12 flat and pimc go through all worlds with their true weights") {
+  Rng rng(3);
+  int with_two_copies = 0;
+  for (int i = 0; i < 9; ++i) {
+    const Deal deal = deal_at(11, i % 3, rng, i < 6 ? Rules() : Rules::classic());
+    const View view = deal.view(deal.player());
+    with_two_copies += view.position.unseen().both() != 0 ? 1 : 0;
+    for (const std::string spec :
+         {"flat:iterations=1000", "flat:iterations=1000,threads=3", "pimc:iterations=1000"}) {
+      const Analysis analysis = agent_of(spec).analyse(view);
+      CHECK(analysis.iterations == count_bits(view.position.unseen().any()) * count_bits(deal.legal()));
+      for (const ActionValue& one : analysis.actions) {
+        REQUIRE(std::abs(one.value - margin_at_trick_12(deal, one.action, spec.starts_with("pimc"))) < 1e-3);
+        REQUIRE(one.error == 0);
+        REQUIRE(one.value <= analysis.actions.front().value);
+      }
+    }
+  }
+  CHECK(with_two_copies > 4);
+}
+
+TEST_CASE("In the playoff the solver's values are the margins that its own play reaches") {
+  Rng rng(4);
+  const Agent agent = agent_of("flat");
+  for (int i = 0; i < 12; ++i) {
+    Deal deal =
+        deal_at(12 + i % 4, i % 2, rng, Rules::parse(i % 3 == 0 ? "classic:counting=running" : "standard"));
+    const int seat = deal.player();
+    const ActionValue chosen = agent.analyse(deal.view(seat)).actions[rng.below(count_bits(deal.legal()))];
+    for (deal.apply(chosen.action); !deal.is_over();) deal.apply(move_of(agent, deal));
+    CHECK(std::abs(deal.scores()[seat] - deal.scores()[seat ^ 1] - chosen.value) < 1e-3);
+  }
+}
+
+TEST_CASE("Playing for the match, every search takes a meld or a dix that wins on the spot") {
+  Rng rng(5);
+  std::vector<Agent> agents;
+  for (const std::string& spec : searching_specs()) agents.push_back(agent_of(spec + ",objective=match"));
+  Actions taken = 0;
+  for (int i = 0; i < 150; ++i) {
+    const int score = 1000 - 10 * (1 + i % 5);
+    for (Deal deal(shuffled_deck(i), {}, 1, {score, score});
+         !deal.is_over() && !deal.state().table.in_playoff(); step(deal, rng)) {
+      Actions wins = 0;
+      for (const int id : BitsOf(deal.legal())) {
+        Deal next = deal;
+        next.apply(action_with_id(id));
+        wins |= next.is_over() ? Actions{1} << id : 0;
+      }
+      if (wins == 0) continue;
+      for (const Agent& agent : agents) REQUIRE((bit_of(move_of(agent, deal)) & wins) != 0);
+      taken |= wins;
+    }
+  }
+  CHECK((taken & kAllFaces) != 0);
+  for (const Action action : {Action::kExchange, Action::kDix, Action::kMarriageClubs, Action::kPinochle})
+    CHECK((taken & bit_of(action)) != 0);
+}
+
+TEST_CASE("The chance of a match rises with a lead, and stays a chance in any race") {
+  for (const float needs : {10.0F, 200.0F, 1000.0F, 5000.0F, 30'000.0F}) {
+    CHECK(match_chance(needs, needs + 300) > match_chance(needs, needs));
+    CHECK(match_chance(needs + 300, needs) < match_chance(needs, needs));
+    CHECK((match_chance(needs, 1) >= 0 && match_chance(1, needs) <= 1));
+  }
+}
+
+TEST_CASE("The referee gives each agent its own seat, for one deal or a whole match") {
+  const std::array agents = {agent_of("greedy"), agent_of("random")};
+  Match match(5);
+  while (!match.is_over()) match.apply(move_of(agents[match.deal().player()], match.deal()));
+  const std::vector<TimedDeal> played = play_game(Match(5), agents, true);
+  CHECK(std::ranges::equal(played, match.deals(), {}, &TimedDeal::deal));
+  CHECK(play_game(Match(5), agents, false).size() == 1);
+}
+
+TEST_CASE("An agent's spec, short or full, gives the same agent back") {
+  std::vector<std::string> specs = Agent::names();
+  specs.insert(specs.end(),
+               {"ismcts:ms=5", "ismcts:ms=5,iterations=10000", "champion:iterations=7", "greedy:tempo=3"});
+  for (const std::string& spec : specs) {
+    const Agent agent = agent_of(spec);
+    CHECK(agent_of(agent.spec()).spec() == agent.spec());
+    CHECK(agent_of(agent.spec(false)).spec() == agent.spec());
+  }
+}
+
+TEST_CASE("A wrong agent, option, budget or turn is named") {
+  const auto refused = [](const char* spec) { return refusal([&] { return Agent(spec); }); };
+  CHECK_THAT(refused("mcts"), StartsWith("unknown agent 'mcts'; the agents are random, greedy, ismcts"));
+  CHECK(refused("random:ms=5") == "random has no option 'ms'; it takes none");
+  CHECK(refused("ismcts:threads=0") == "threads must be a whole number from 1 to 256, not '0'");
+  CHECK(refused("ismcts:iterations=0") == "a search needs iterations or ms above 0");
+  CHECK_THAT(refused("policy:weights=no-such.weights"),
+             StartsWith("cannot use the weights in no-such.weights"));
+  const Deal deal(shuffled_deck(1));
+  CHECK(refusal([&] { Agent("greedy").act(deal.view(1)); }) ==
+        "this is player 1's view, and it is not their turn");
+  CHECK_THAT(refusal([&] { Agent("oracle").act(deal.view(0)); }), StartsWith("oracle cheats"));
+  CHECK_THAT(refusal([&] { Agent("ismcts").cheat(deal); }), StartsWith("ismcts takes a player's view"));
+}
+
+}  // namespace
+}  // namespace pinochle::testing

@@ -1,0 +1,122 @@
+#include "pinochle/learn/network.hpp"
+
+#include <catch2/catch_test_macros.hpp>
+#include <cmath>
+#include <numeric>
+
+#include "pinochle/learn/evaluator.hpp"
+#include "support/deals.hpp"
+#include "support/networks.hpp"
+
+namespace pinochle::testing {
+namespace {
+
+void add_random_sample(Pass& pass, int inputs, Rng& rng) {
+  Features& features = pass.add();
+  features = {};
+  for (Features::List& list : features.suits) {
+    for (int i = 0; i < 3; ++i) list.add(rng.below(inputs));
+  }
+  features.shared.add(rng.below(inputs));
+}
+
+std::vector<float> all_outputs(const Network& network, Pass& pass) {
+  network.forward(pass);
+  return {pass.outputs(0).data(), pass.outputs(pass.size() - 1).data() + pass.outputs(0).size()};
+}
+
+TEST_CASE("Every parameter's gradient is the slope that a small step shows") {
+  constexpr float kStep = 1.0F / 512;
+  Rng rng(1);
+  for (const int heads : {1, kSuits}) {
+    Network network({.inputs = 6, .deal_units = 7, .head_units = 5, .outputs = 3, .heads = heads});
+    for (float& parameter : network.parameters()) parameter = 0.4F * (rng.fraction() - 0.5F);
+    Pass pass;
+    for (int sample = 0; sample < 6; ++sample) add_random_sample(pass, 6, rng);
+    // The loss is the outputs' sum, each times a random factor.
+    std::vector<float> factors = all_outputs(network, pass);
+    for (float& factor : factors) factor = 2 * rng.fraction() - 1;
+    std::ranges::copy(factors, pass.outputs(0).data());
+    Network gradient(network.shape());
+    network.backward(pass, gradient);
+    const auto loss = [&] {
+      return std::inner_product(factors.begin(), factors.end(), all_outputs(network, pass).begin(), 0.0);
+    };
+    const double base = loss();
+    std::size_t steep = 0;
+    for (std::size_t i = 0; i < network.parameters().size(); ++i) {
+      float& parameter = network.parameters()[i];
+      const float kept = parameter;
+      const auto slope = [&](float step) {
+        parameter = kept + step;
+        return (loss() - base) / step;
+      };
+      // A step may cross a corner of a relu, and then the slopes on its two sides differ.
+      const auto [low, high] =
+          std::minmax({slope(-kStep), slope(-kStep / 8), slope(kStep / 8), slope(kStep)});
+      parameter = kept;
+      const float found = gradient.parameters()[i];
+      CAPTURE(heads, i, low, high, found);
+      REQUIRE((found > low - 3e-4 && found < high + 3e-4));
+      steep += std::abs(found) > 3e-3 ? 1 : 0;
+    }
+    CHECK(steep > network.parameters().size() / 4);
+  }
+}
+
+TEST_CASE("A sample's outputs are the same alone and in a batch") {
+  const Weights weights = random_weights(2);
+  for (const Network* network : weights.networks()) {
+    Rng rng(3);
+    Rng again = rng;
+    Pass batch;
+    for (int sample = 0; sample < 21; ++sample) add_random_sample(batch, network->shape().inputs, rng);
+    network->forward(batch);
+    for (int sample = 0; sample < batch.size(); ++sample) {
+      Pass alone;
+      add_random_sample(alone, network->shape().inputs, again);
+      REQUIRE(std::ranges::equal(all_outputs(*network, alone), batch.outputs(sample),
+                                 [](float a, float b) { return std::abs(a - b) < 1e-5; }));
+    }
+  }
+}
+
+TEST_CASE("The policy's chances are on the legal actions, and it acts by the largest") {
+  const Weights weights = random_weights(4);
+  Rng rng(5);
+  for (int i = 0; i < 40; ++i) {
+    Deal deal = random_deal(rng);
+    Evaluator evaluator(weights, deal.rules());
+    for (; !deal.is_over() && !deal.state().table.in_playoff(); step(deal, rng)) {
+      const Position position = deal.view(deal.player()).position;
+      const Chances chances = evaluator.chances(position);
+      Actions possible = 0;
+      for (int id = 0; id < kActions; ++id) possible |= chances[id] > 0 ? Actions{1} << id : 0;
+      REQUIRE(possible == deal.legal());
+      REQUIRE(std::abs(std::accumulate(chances.begin(), chances.end(), 0.0) - 1) < 1e-5);
+      REQUIRE(chances[id_of(evaluator.act(position))] == std::ranges::max(chances));
+    }
+  }
+}
+
+TEST_CASE("In a batch of policy rollouts each player acts on their own view alone") {
+  const Weights weights = random_weights(6);
+  const Rules rules;
+  Evaluator evaluator(weights, rules);
+  Rng rng(7);
+  std::vector<Deal> deals;
+  std::vector<State> states;
+  for (int i = 0; i < 12; ++i) states.push_back(deals.emplace_back(deal_at(i, i % 3, rng)).state());
+  std::vector<int> moves(states.size());
+  evaluator.play(states, kStockTricks, moves);
+  for (std::size_t i = 0; i < deals.size(); ++i) {
+    Deal& deal = deals[i];
+    for (; !deal.state().table.in_playoff(); --moves[i])
+      deal.apply(evaluator.act(deal.view(deal.player()).position));
+    CHECK(states[i] == deal.state());
+    CHECK(moves[i] == 0);
+  }
+}
+
+}  // namespace
+}  // namespace pinochle::testing
