@@ -1,7 +1,12 @@
 # Finds a library: an installed copy, else conda-forge's, else the pinned upstream source.
-# Further arguments go to find_package.
+# Further arguments go to find_package, and PINOCHLE_FETCH_<package> to FetchContent_Declare.
 include(FetchContent)
-set(PINOCHLE_TOOLS_DIR ${PROJECT_SOURCE_DIR}/build/tools CACHE PATH "Where conda-forge packages are installed")
+# Our own presets share one folder. Another project's build leaves our sources alone.
+set(tools_dir ${PROJECT_BINARY_DIR}/tools)
+if(PROJECT_IS_TOP_LEVEL)
+  set(tools_dir ${PROJECT_SOURCE_DIR}/build/tools)
+endif()
+set(PINOCHLE_TOOLS_DIR ${tools_dir} CACHE PATH "Where conda-forge packages are installed")
 
 macro(pinochle_require package version conda_spec repository tag)
   find_package(${package} ${version} CONFIG QUIET ${ARGN} PATHS ${PINOCHLE_TOOLS_DIR})
@@ -18,7 +23,8 @@ macro(pinochle_require package version conda_spec repository tag)
   endif()
   if(NOT ${package}_FOUND)
     message(STATUS "Building ${package} ${tag} from source")
-    FetchContent_Declare(${package} GIT_REPOSITORY ${repository} GIT_TAG ${tag} GIT_SHALLOW ON SYSTEM)
+    FetchContent_Declare(${package} GIT_REPOSITORY ${repository} GIT_TAG ${tag} GIT_SHALLOW ON SYSTEM
+                         ${PINOCHLE_FETCH_${package}})
     FetchContent_MakeAvailable(${package})
   endif()
 endmacro()

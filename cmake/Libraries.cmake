@@ -2,8 +2,14 @@
 find_package(Threads REQUIRED)
 # Eigen is headers alone, and private to our sources. The suffixes are where the cmeel-eigen wheel puts it.
 file(GLOB PINOCHLE_VENV_PACKAGES ${PROJECT_SOURCE_DIR}/.venv/lib/python3*/site-packages)
+# Its source is only downloaded: its own CMake project would add targets and install rules to ours.
+set(PINOCHLE_FETCH_Eigen3 SOURCE_SUBDIR Eigen/src)
 pinochle_require(Eigen3 3.4...<6 eigen>=3.4 https://gitlab.com/libeigen/eigen.git 3.4.0
                  PATHS ${PINOCHLE_VENV_PACKAGES} PATH_SUFFIXES cmeel.prefix/share/eigen3/cmake)
+set(PINOCHLE_EIGEN_HEADERS ${eigen3_SOURCE_DIR})
+if(Eigen3_FOUND)
+  set(PINOCHLE_EIGEN_HEADERS $<TARGET_PROPERTY:Eigen3::Eigen,INTERFACE_INCLUDE_DIRECTORIES>)
+endif()
 
 function(pinochle_warn target)
   target_compile_options(${target} PRIVATE -Wall -Wextra -Wpedantic -Wshadow $<$<BOOL:${PINOCHLE_WERROR}>:-Werror>)
@@ -14,8 +20,7 @@ function(pinochle_add_libraries suffix level)
     set(target pinochle_${part}${suffix})
     file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/${part}/src/*.cpp)
     add_library(${target} STATIC ${sources})
-    target_include_directories(${target} PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/${part}/include>
-                                                $<INSTALL_INTERFACE:include>)
+    target_include_directories(${target} PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/${part}/include>)
     set_target_properties(${target} PROPERTIES EXPORT_NAME ${part} POSITION_INDEPENDENT_CODE ON
                                                CXX_VISIBILITY_PRESET hidden VISIBILITY_INLINES_HIDDEN ON)
     pinochle_warn(${target})
@@ -34,6 +39,5 @@ function(pinochle_add_libraries suffix level)
   # g++ 12 warns about the deliberately undefined vectors in its own AVX-512 header.
   target_compile_options(pinochle_search${suffix} PRIVATE $<$<CXX_COMPILER_ID:GNU>:-Wno-maybe-uninitialized>)
   target_link_libraries(pinochle_search${suffix} PUBLIC pinochle_core${suffix} Threads::Threads)
-  target_include_directories(pinochle_search${suffix} SYSTEM PRIVATE
-                             $<TARGET_PROPERTY:Eigen3::Eigen,INTERFACE_INCLUDE_DIRECTORIES>)
+  target_include_directories(pinochle_search${suffix} SYSTEM PRIVATE ${PINOCHLE_EIGEN_HEADERS})
 endfunction()
