@@ -16,6 +16,7 @@ from pinochle_ai._engine import (
     Rules,
     Solution,
     View,
+    luck,
     parse_cards,
     solve_playoff,
 )
@@ -44,6 +45,7 @@ __all__ = [
     "View",
     "agent",
     "load_results",
+    "luck",
     "parse_cards",
     "solve_playoff",
     "stats",

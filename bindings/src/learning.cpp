@@ -3,6 +3,7 @@
 
 #include "binding.hpp"
 #include "pinochle/learn/batch.hpp"
+#include "pinochle/learn/luck.hpp"
 #include "pinochle/learn/trainer.hpp"
 #include "pinochle/search/workloads.hpp"
 
@@ -80,6 +81,14 @@ void bind_trainer(py::module_& module) {
       .def("resume", [](Trainer& self, const py::bytes& checkpoint) { self.resume(checkpoint); });
 }
 
+double luck_of(py::handle deal) {
+  if (!py::isinstance<Deal>(deal)) wrong_type(deal, "what has luck", "a Deal");
+  const auto copy = deal.cast<Deal>();
+  const Agent policy("policy", 0, shipped_weights());
+  const py::gil_scoped_release released;
+  return luck(copy, *policy.weights());
+}
+
 void bind_workloads(py::module_& module) {
   using Released = py::call_guard<py::gil_scoped_release>;
   module.def("run_random_deals", &workloads::random_deals, Released());
@@ -103,6 +112,10 @@ void bind_learning(py::module_& module) {
   bind_batch(module);
   bind_trainer(module);
   bind_workloads(module);
+  module.def("luck", &luck_of, "deal"_a,
+             "The points by which the draws so far favoured player 0, as the value network judges them.\n\n"
+             "Its mean is zero for any players who cannot see the stock. So subtracting it from margins "
+             "narrows their interval, and adds no bias.");
 }
 
 }  // namespace pinochle::python

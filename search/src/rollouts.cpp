@@ -105,18 +105,24 @@ void Rollouts::play_in_lanes(std::span<const State> states, std::span<Outcome> o
   }
 }
 
-void Rollouts::play_with_networks(std::span<State> states, std::span<Outcome> outcomes, Rng& rng) {
-  int latest = 0;
-  for (const State& state : states) latest = std::max<int>(latest, state.table.trick);
-  // The value network is at its best when a trick has just been won, and the playoff's after the last draw.
-  int until = options_.value ? latest + options_.horizon : kStockTricks;
-  if (until >= kStockTricks - 1) until = kStockTricks;
-  moves_.assign(states.size(), 0);
+// The policy network stops when trick `until` has been won, where the value network is at its best.
+void Rollouts::advance(std::span<State> states, int until, Rng& rng) {
   if (options_.policy == RolloutPolicy::kPolicy) {
     evaluator_->play(states, until, moves_);
   } else {
-    for (std::size_t i = 0; i < states.size(); ++i) moves_[i] = play(states[i], rng, until);
+    for (std::size_t i = 0; i < states.size(); ++i) moves_[i] += play(states[i], rng, until);
   }
+  if (!options_.paired_from || until >= kStockTricks - 1) return;
+  for (State& state : states) {
+    if (state.table.phase != Phase::kMeld || state.player() == 0) continue;
+    const Card first = state.stock.at(2 * until);
+    state.stock.set(2 * until, state.stock.at(2 * until + 1));
+    state.stock.set(2 * until + 1, first);
+  }
+}
+
+// Adds `share` of each state's estimated reward. Where no network can judge it, it is played out or solved.
+void Rollouts::judge(std::span<State> states, float share, std::span<Outcome> outcomes, Rng& rng) {
   margins_.resize(states.size());
   evaluator_->value(states, margins_);
   for (std::size_t i = 0; i < states.size(); ++i) {
@@ -124,10 +130,32 @@ void Rollouts::play_with_networks(std::span<State> states, std::span<Outcome> ou
     const bool judged =
         !state.table.in_playoff() || (options_.value && !options_.solve && starts_playoff(state.table));
     if (!judged && !options_.solve) moves_[i] += play(state, rng, kTricks);
-    outcomes[i] = {
-        judged && !state.is_over() ? game_.estimate(state.table, margins_[i]) : finish(state, margins_[i]),
-        moves_[i]};
+    outcomes[i].reward += share * (judged && !state.is_over() ? game_.estimate(state.table, margins_[i])
+                                                              : finish(state, margins_[i]));
+    outcomes[i].moves = moves_[i];
   }
+}
+
+void Rollouts::play_with_networks(std::span<State> states, std::span<Outcome> outcomes, Rng& rng) {
+  // Near estimates are steadier and far ones truer. This much of the weight is left after each trick.
+  constexpr float kLambda = 0.75F;
+  int trick = 0;
+  for (const State& state : states) trick = std::max<int>(trick, state.table.trick);
+  trick = options_.paired_from.value_or(trick);
+  const bool blends = options_.value && options_.horizon < kStockTricks;
+  const int last = blends ? trick + options_.horizon : kStockTricks;
+  moves_.assign(states.size(), 0);
+  std::ranges::fill(outcomes, Outcome{});
+  float left = 1;
+  // The playoff network knows the end of the last stock trick better than the value network.
+  for (; trick < std::min(last, kStockTricks - 1); ++trick) {
+    advance(states, trick, rng);
+    if (!blends) continue;
+    judge(states, left * (1 - kLambda), outcomes, rng);
+    left *= kLambda;
+  }
+  advance(states, trick < kStockTricks - 1 ? trick : kStockTricks, rng);
+  judge(states, left, outcomes, rng);
 }
 
 struct LaneWorlds::Groups {

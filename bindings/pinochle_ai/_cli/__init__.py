@@ -15,7 +15,9 @@ _COMMANDS = {
     "tune": "Search an agent's options, and confirm the winner.",
     "report": "Write an HTML page about a tournament.",
     "export": "Write a tournament's deals as JSON Lines, CSV or Parquet.",
+    "train": "Train the networks by self-play.",
     "agents": "List the built-in agents and their options.",
+    "bench": "Measure this build's speed.",
 }
 
 

@@ -100,7 +100,7 @@ AgentConfig AgentConfig::named(std::string_view name) {
     config.rollout = RolloutPolicy::kPolicy;
     config.prior = true;
     config.value = true;
-    config.horizon = 3;
+    config.horizon = 5;
     config.inference = true;
   }
   return config;

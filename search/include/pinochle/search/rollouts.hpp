@@ -20,11 +20,15 @@ enum class RolloutPolicy : std::uint8_t { kRandom, kGreedy, kPolicy };
 struct RolloutOptions {
   RolloutPolicy policy = RolloutPolicy::kRandom;
   bool solve = false;  // the playoff, exactly
-  // With `value`, the networks judge a world after `horizon` more tricks, or at the playoff.
+  // With `value`, the networks judge a world after each of `horizon` more tricks, or at the playoff.
+  // A horizon of 12 leaves it to the playoff alone.
   bool value = false;
   int horizon = 0;
   const Weights* weights = nullptr;  // needed for kPolicy and for `value`
   int repeats = 1;  // a batch in vector lanes plays each state so many times, and gives the mean
+  // For comparing actions in shared worlds: the first trick that they leave undrawn. From there on a player
+  // draws the same card whoever wins, which is as likely a stock and keeps the rollouts closer together.
+  std::optional<int> paired_from = std::nullopt;
 };
 
 // A rollout and a batch rollout for PinochleGame. A batch of random or greedy rollouts runs in vector lanes.
@@ -43,6 +47,8 @@ class Rollouts {
   int play(State& state, Rng& rng, int until) const;
   float finish(const State& state, float guess = 0);
   void play_in_lanes(std::span<const State> states, std::span<Outcome> outcomes, Rng& rng);
+  void advance(std::span<State> states, int until, Rng& rng);
+  void judge(std::span<State> states, float share, std::span<Outcome> outcomes, Rng& rng);
   void play_with_networks(std::span<State> states, std::span<Outcome> outcomes, Rng& rng);
   template <class Lanes, class Seeds>
   void run(Lanes& lanes, std::optional<Action> opening, Seeds seeds, std::span<Outcome> outcomes);

@@ -1,0 +1,175 @@
+"""Measures our speed beside OpenSpiel's and beside our own slower paths, all in one run.
+
+Needs the installed package with its `interop` extra, and a quiet machine.
+"""
+
+import json
+import os
+import random
+import subprocess
+import sys
+import time
+from collections.abc import Callable
+from concurrent.futures import ProcessPoolExecutor
+from statistics import median
+from typing import Any
+
+import click
+import numpy as np
+import pyspiel
+import tournament_speed
+
+import pinochle_ai as pa
+from pinochle_ai._engine import INSTRUCTION_SETS
+
+PEER_GAME = "oh_hell(players=4,num_tricks_fixed=12)"
+PEER_MOVES = 48  # from the first lead to the end
+BATCHED = "ismcts:batch=16,repeats=4"
+ITERATIONS = 10_000
+
+# Takes a seed, and gives nanoseconds a unit of work.
+Timed = Callable[[int], float]
+
+
+def compare(title: str, target: str, rounds: int, slow: Timed, fast: Timed) -> None:
+    """The two take turns, and the median of the rounds' ratios counts."""
+    times = [(slow(seed), fast(seed)) for seed in range(rounds)]
+    ratios = sorted(a / b for a, b in times)
+    first, second = (median(column) for column in zip(*times, strict=True))
+    print(
+        f"{title:<58}{median(ratios):7.2f}  (rounds {ratios[0]:.3g} to {ratios[-1]:.3g}; "
+        f"{first:,.1f} against {second:,.1f} ns; target {target})",
+        flush=True,
+    )
+
+
+def peer_start(seed: int, bids: int = 0) -> Any:
+    luck, state = random.Random(seed), pyspiel.load_game(PEER_GAME).new_initial_state()
+    while state.is_chance_node():
+        state.apply_action(luck.choice(state.legal_actions()))
+    for _ in range(bids):
+        state.apply_action(luck.choice(state.legal_actions()))
+    return state
+
+
+def peer_search(seed: int) -> float:
+    state = peer_start(seed, bids=4)
+    bot = pyspiel.ISMCTSBot(seed, pyspiel.RandomRolloutEvaluator(1, seed), 2.0, ITERATIONS)
+    start = time.perf_counter_ns()
+    bot.step(state)
+    return (time.perf_counter_ns() - start) / (ITERATIONS * PEER_MOVES)
+
+
+def our_search(spec: str, per: str = "moves", searches: int = 10) -> Timed:
+    def timed(seed: int) -> float:
+        agent, view = pa.agent(spec, seed), pa.Deal(seed).view(0)
+        start = time.perf_counter_ns()
+        work: int = sum(getattr(agent.analyse(view), per) for _ in range(searches))
+        return (time.perf_counter_ns() - start) / work
+
+    return timed
+
+
+def peer_steps(seed: int) -> float:
+    """An action, then the next player's tensor and legal mask. Dealing and choosing are not timed."""
+    spent = steps = 0
+    for deal in range(40):
+        state = peer_start(seed * 100 + deal)
+        trial, luck, actions = state.clone(), random.Random(deal), []
+        while not trial.is_terminal():
+            actions.append(luck.choice(trial.legal_actions()))
+            trial.apply_action(actions[-1])
+        start = time.perf_counter_ns()
+        for action in actions:
+            state.information_state_tensor()
+            state.legal_actions_mask()
+            state.apply_action(action)
+            state.rewards()
+        spent += time.perf_counter_ns() - start
+        steps += len(actions)
+    return spent / steps
+
+
+def peer_bare_steps(seed: int) -> float:
+    """The same with no tensor, and a list of legal actions for the mask."""
+    states = [peer_start(seed * 100 + deal) for deal in range(40)]
+    start, steps = time.perf_counter_ns(), 0
+    for state in states:
+        while legal := state.legal_actions():
+            state.apply_action(legal[0])
+            steps += 1
+    return (time.perf_counter_ns() - start) / steps
+
+
+def our_steps(seed: int, size: int = 1024, steps: int = 130) -> float:
+    """Dealing is timed, choosing is not."""
+    env, luck, spent = pa.BatchEnv(size), np.random.default_rng(seed), 0
+    step = env.reset(seed)
+    for _ in range(steps):
+        actions = np.argmax(step.legal * (1 + luck.random(step.legal.shape)), axis=1)
+        start = time.perf_counter_ns()
+        step = env.step(actions)
+        spent += time.perf_counter_ns() - start
+    return spent / (size * steps)
+
+
+def vector_playouts(level: str) -> None:
+    command = [sys.executable, "-m", "pinochle_ai", "bench", "--json", "--rounds", "3"]
+    rates = json.loads(
+        subprocess.check_output(command, env=os.environ | {"PINOCHLE_INSTRUCTION_SET": level})
+    )["per_second"]
+    target = {"avx512": 4, "avx2": 2}.get(level, "none")
+    for policy in ("random", "greedy"):
+        scalar, vector = (1e9 / rates[f"{policy}{kind}_playouts"] for kind in ("", "_vector"))
+        title = f"{policy} playouts, scalar against vector, {level}"
+        print(f"{title:<58}{scalar / vector:7.2f}  ({scalar:,.1f} against {vector:,.1f} ns; target {target})")
+
+
+def long_search(seed: int, threads: int = 1) -> float:
+    return our_search(f"ismcts:iterations={100_000 * threads},threads={threads}", "iterations", 3)(seed)
+
+
+@click.command(help=__doc__)
+@click.option("--rounds", default=15)
+@click.option("--pairs", default=1000, help="Mirrored pairs for the batched search's strength at equal time.")
+def main(rounds: int, pairs: int) -> None:
+    print(
+        f"instruction set {pa.INSTRUCTION_SET}, OpenSpiel {pyspiel.__version__}; each figure is a ratio of times"
+    )
+    compare("a simulated move, OpenSpiel against ismcts", "50", rounds, peer_search, our_search("ismcts"))
+    compare("  against ismcts:batch=16", "none", rounds, peer_search, our_search("ismcts:batch=16"))
+    compare(f"  against {BATCHED}", "100", rounds, peer_search, our_search(BATCHED))
+    for level in INSTRUCTION_SETS:
+        vector_playouts(level)
+    compare("a step from Python, OpenSpiel against BatchEnv", "50", rounds, peer_steps, our_steps)
+    compare("  where OpenSpiel makes no observation", "none", rounds, peer_bare_steps, our_steps)
+    million = our_search("ismcts:iterations=1000000", "iterations", 1)
+    compare(
+        "an iteration, of 1,000,000 against of 10,000",
+        "2 at most",
+        5,
+        million,
+        our_search("ismcts", "iterations"),
+    )
+    compare(
+        "an iteration, one thread against two", "1.85", rounds, long_search, lambda seed: long_search(seed, 2)
+    )
+    with ProcessPoolExecutor(2) as pool:
+        compare(
+            "  against two processes",
+            "none",
+            rounds,
+            long_search,
+            lambda seed: max(pool.map(long_search, [seed] * 2)) / 2,
+        )
+    tournament_speed.main([], standalone_mode=False)
+    [duel] = pa.tournament([f"{BATCHED},ms=1", "ismcts:ms=1"], pairs=pairs, unit="deal", seed=404).pairings
+    print(
+        f"{duel.a} against {duel.b}, {pairs} pairs: {duel.points_per_deal:+.1f} points a deal, 95% interval",
+        end=" ",
+    )
+    print("{:+.1f} to {:+.1f}".format(*duel.points_per_deal_interval or ()))
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,122 @@
+"""The speed of this build on this machine, and a signature of the work that was timed."""
+
+import json
+import math
+import platform
+import resource
+import sys
+import time
+import zlib
+from collections.abc import Callable
+from importlib.metadata import version
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from pinochle_ai import _engine
+from pinochle_ai._engine import Agent, Deal
+
+FORMAT = 1
+_NODE_BYTES = 32
+_LARGEST_FILE = 1 << 20
+
+
+class Workload(NamedTuple):
+    title: str
+    units: int
+    run: Callable[[], int]  # gives a count that depends on all of its results
+
+
+def _search(title: str, spec: str, iterations: int = 10_000) -> Workload:
+    agent, views = Agent(f"{spec},iterations={iterations}", 1), [Deal(seed).view(0) for seed in range(4)]
+
+    def run() -> int:
+        found = [agent.analyse(view) for view in views]
+        return sum(
+            one.moves + one.nodes + sum(int(v.action) * v.visits for v in one.actions) + int(one.best)
+            for one in found
+        )
+
+    return Workload(title, iterations * len(views), run)
+
+
+def _playouts(title: str, count: int, *, greedy: bool, in_lanes: bool) -> Workload:
+    return Workload(title, count, lambda: _engine.run_playouts(count, greedy, in_lanes))
+
+
+def workloads() -> dict[str, Workload]:
+    """Those that give the same results on every machine."""
+    return {
+        "deals": Workload("random deals", 50_000, lambda: _engine.run_random_deals(50_000)),
+        "random_playouts": _playouts("random playouts", 50_000, greedy=False, in_lanes=False),
+        "random_vector_playouts": _playouts("  in vector lanes", 200_000, greedy=False, in_lanes=True),
+        "greedy_playouts": _playouts("greedy playouts", 5_000, greedy=True, in_lanes=False),
+        "greedy_vector_playouts": _playouts("  in vector lanes", 50_000, greedy=True, in_lanes=True),
+        "iterations": _search("ismcts iterations", "ismcts:threads=1"),
+        "batched_iterations": _search("  with batch=16", "ismcts:batch=16"),
+        "long_iterations": _search("  in long searches", "ismcts:threads=1", 50_000),
+        "two_thread_iterations": _search("  in long searches on two threads", "ismcts:threads=2", 100_000),
+        "solves": Workload("solved 12-trick playoffs", 200, lambda: _engine.run_solves(200)),
+    }
+
+
+def signature(counts: dict[str, int]) -> int:
+    return zlib.crc32(json.dumps(counts, sort_keys=True).encode())
+
+
+def _network(title: str, batch: int) -> Workload:
+    def run() -> int:
+        return _engine.run_network_decisions(512, batch)
+
+    return Workload(title, run(), run)
+
+
+def cpu_name() -> str:
+    info = Path("/proc/cpuinfo")
+    lines = info.read_text().splitlines() if info.exists() else []
+    names = (line.partition(":")[2].strip() for line in lines if line.startswith("model name"))
+    return next(names, platform.processor() or platform.machine())
+
+
+def measure(rounds: int) -> dict[str, Any]:
+    """The best of some rounds, which go through all workloads in turn so that a slow spell hits them alike."""
+    portable = workloads()
+    # Networks round differently on each instruction set, so they stay out of the signature.
+    timed = portable | {
+        "network_decisions": _network("network decisions", 1),
+        "batched_network_decisions": _network("  64 at a time", 64),
+    }
+    rates, counts = dict.fromkeys(timed, 0.0), {}
+    for _ in range(rounds):
+        for name, workload in timed.items():
+            start = time.perf_counter()
+            counts[name] = workload.run()
+            rates[name] = max(rates[name], workload.units / (time.perf_counter() - start))
+    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * (1 if sys.platform == "darwin" else 1024)
+    return {
+        "format": FORMAT,
+        "version": version("pinochle-ai"),
+        "cpu": cpu_name(),
+        "instruction_set": _engine.INSTRUCTION_SET,
+        "signature": signature({name: counts[name] for name in portable}),
+        "per_second": rates,
+        "titles": {name: workload.title for name, workload in timed.items()},
+        "thread_scaling": rates["two_thread_iterations"] / rates["long_iterations"],
+        "tree_bytes": _NODE_BYTES * Agent("ismcts", 1).analyse(Deal(0).view(0)).nodes,
+        "peak_bytes": peak,
+    }
+
+
+def read_saved(path: Path) -> dict[str, Any]:
+    try:
+        if path.stat().st_size > _LARGEST_FILE:
+            raise ValueError("it is larger than 1 MB")
+        saved: dict[str, Any] = json.loads(path.read_bytes())
+        if saved["format"] != FORMAT:
+            raise ValueError(f"it has format {saved['format']!r}, and this release reads {FORMAT}")
+        if not all(math.isfinite(rate) and rate > 0 for rate in saved["per_second"].values()):
+            raise ValueError("a rate is not a positive number")
+        return {key: saved[key] for key in ("cpu", "instruction_set", "signature", "per_second")}
+    except KeyError as error:
+        raise ValueError(f"{path} is no saved run of `pinochle bench --json`: it lacks {error}") from None
+    except (ValueError, TypeError, AttributeError, OverflowError, RecursionError) as error:
+        raise ValueError(f"{path} is no saved run of `pinochle bench --json`: {error}") from None

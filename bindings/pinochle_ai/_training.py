@@ -1,0 +1,109 @@
+"""A training run in stages, each of which leaves weights, a checkpoint and a point of the learning curve."""
+
+import json
+from collections.abc import Callable
+from pathlib import Path
+from typing import NamedTuple
+
+from pinochle_ai._engine import Agent, Rules, Trainer
+from pinochle_ai._files import replacing
+
+_CURVE_FORMAT = 1
+_FEWEST_STAGES = 10
+_LONGEST_STAGE = 200_000
+_DEALS_PER_UPDATE = 960  # of the progress bar
+_LARGEST_FILE = 64 << 20
+_Z95 = 1.96
+
+
+class Point(NamedTuple):
+    """The policy's margin a deal over the opponent, with half its 95% interval."""
+
+    deals: int
+    points_per_deal: float
+    error: float
+
+
+class Training:
+    def __init__(
+        self, out: Path, *, deals: int, seed: int, rules: Rules, against: str | None, start: Path | None
+    ) -> None:
+        self._out, self._deals = out, deals
+        self._checkpoint = out.with_name(out.name + ".checkpoint")
+        self._curve_file = out.with_name(out.name + ".curve.json")
+        self.opponent = against or "greedy"
+        first = Agent(f"policy:weights={start}", 0) if start else None
+        self._trainer = Trainer(rules, seed, deals, _frozen(against) if against else None, first)
+        self.curve: list[Point] = []
+        if self._checkpoint.exists():
+            self._resume()
+        elif out.exists():
+            raise ValueError(
+                f"{out} exists, and has no checkpoint to resume from; remove it or choose another name"
+            )
+
+    def run(self, threads: int, pairs: int, progress: Callable[[int], None]) -> None:
+        trainer = self._trainer
+        stage = min(_LONGEST_STAGE, -(-self._deals // _FEWEST_STAGES))
+        self._save()  # an unwritable place shows before any work is lost
+        while trainer.deals < self._deals:
+            end = min((trainer.deals // stage + 1) * stage, self._deals)
+            while trainer.deals < end:
+                trainer.train_until(min(trainer.deals + _DEALS_PER_UPDATE, end), threads)
+                progress(min(trainer.deals, self._deals))
+            margin, error = trainer.measure(pairs)
+            self.curve.append(Point(trainer.deals, margin, _Z95 * error))
+            self._save()
+
+    def to_dict(self) -> dict[str, object]:
+        return {
+            "format": _CURVE_FORMAT,
+            "against": self.opponent,
+            "curve": [point._asdict() for point in self.curve],
+        }
+
+    def _save(self) -> None:
+        # In this order, a kill between two files leaves a run that resumes.
+        for path, content in (
+            (self._curve_file, json.dumps(self.to_dict()).encode()),
+            (self._checkpoint, self._trainer.checkpoint()),
+            (self._out, self._trainer.weights()),
+        ):
+            with replacing(path) as draft:
+                draft.write_bytes(content)
+
+    def _resume(self) -> None:
+        try:
+            self._trainer.resume(_read(self._checkpoint))
+        except ValueError as error:
+            raise ValueError(f"cannot resume from {self._checkpoint}: {error}") from None
+        if not self._curve_file.exists():
+            return
+        try:
+            saved = json.loads(_read(self._curve_file))
+            if saved["format"] != _CURVE_FORMAT:
+                raise ValueError(f"it has format {saved['format']!r}, and this release reads {_CURVE_FORMAT}")
+            points = [
+                Point(int(p["deals"]), float(p["points_per_deal"]), float(p["error"])) for p in saved["curve"]
+            ]
+        except (ValueError, KeyError, TypeError, OverflowError, RecursionError) as error:
+            raise ValueError(
+                f"cannot read {self._curve_file} ({error}); remove it to resume without its points"
+            ) from None
+        self.curve = [point for point in points if point.deals <= self._trainer.deals]
+
+
+def _read(path: Path) -> bytes:
+    if path.stat().st_size > _LARGEST_FILE:
+        raise ValueError("it is larger than 64 MB")
+    return path.read_bytes()
+
+
+def _frozen(spec: str) -> Agent:
+    agent = Agent(spec, 0)
+    plain = Agent(agent.name, 0).options if agent.name in ("greedy", "policy") else None
+    if plain is None or any(
+        agent.options[name] != plain[name] for name in plain.keys() - {"weights", "checksum"}
+    ):
+        raise ValueError(f"a frozen opponent is greedy, policy or policy:weights=FILE, not {spec!r}")
+    return agent
