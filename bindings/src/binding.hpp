@@ -88,5 +88,6 @@ void bind_deals(py::module_& module);
 void bind_agents(py::module_& module);
 void bind_playoffs(py::module_& module);
 void bind_learning(py::module_& module);
+void bind_analysis_tools(py::module_& module);
 
 }  // namespace pinochle::python

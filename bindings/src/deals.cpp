@@ -4,6 +4,7 @@
 #include "binding.hpp"
 #include "pinochle/match.hpp"
 #include "pinochle/notation.hpp"
+#include "pinochle/position_text.hpp"
 #include "pinochle/random.hpp"
 
 namespace pinochle::python {
@@ -49,6 +50,19 @@ Deal loaded_deal(const py::tuple& fields) {
   return replayed(
       Deal(deck_from(fields[0]), rules_from(fields[1]), seat_from(fields[2]), scores_from(fields[3])),
       fields[4]);
+}
+
+// The deal in the pickle is made up from the view alone, so it gives nothing away.
+// A typed position has its text in place of the deck, and None for the rest.
+py::tuple saved_view(const View& view) {
+  if (!view.is_typed()) return saved_deal(view.sample(0)) + py::make_tuple(view.position.seat);
+  const py::none none;
+  return py::make_tuple(position_text(view), none, none, none, none, none);
+}
+
+View loaded_view(const py::tuple& fields) {
+  if (fields[5].is_none()) return parse_position(text_from(fields[0], "a position"));
+  return loaded_deal(fields).view(seat_from(fields[5]));
 }
 
 py::list history_of(const History& history) {
@@ -248,11 +262,7 @@ void bind_view(py::class_<View>& view) {
         return "<View of player " + std::to_string(self.position.seat) + ": " +
                to_text(self.position.own.held) + "; " + summary_of(self.position.table) + ">";
       });
-  // The deal in the pickle is made up from the view alone, so it gives nothing away.
-  add_pickle(
-      view, 6,
-      [](const View& self) { return saved_deal(self.sample(0)) + py::make_tuple(self.position.seat); },
-      [](const py::tuple& fields) { return loaded_deal(fields).view(seat_from(fields[5])); });
+  add_pickle(view, 6, &saved_view, &loaded_view);
 }
 
 }  // namespace

@@ -8,6 +8,7 @@ PYBIND11_MODULE(engine, module) {
   bind_agents(module);
   bind_playoffs(module);
   bind_learning(module);
+  bind_analysis_tools(module);
 
   seal_classes(module);
 }

@@ -51,10 +51,30 @@ Action greedy_action(const View& view, const GreedyWeights& weights) {
   return latest->greedy.act(view.position);
 }
 
+Action policy_action(const View& view, const Weights& weights, Actions allowed) {
+  Evaluator evaluator(weights, view.rules);
+  if (allowed == view.legal()) return evaluator.act(view.position);
+  const Chances chances = evaluator.chances(view.position);
+  int best = std::countr_zero(allowed);
+  for (const int id : BitsOf(allowed)) best = chances[id] > chances[best] ? id : best;
+  return action_with_id(best);
+}
+
+// The searches know nothing of a restriction: a barred choice gives way to the best of the rest.
+Action best_allowed(const Verdict& verdict, Actions allowed) {
+  if ((allowed & bit_of(verdict.best)) != 0) return verdict.best;
+  const auto merit = [&result = verdict.result](int id) {
+    return std::pair(result.visits[id], result.rewards[id].mean());
+  };
+  int best = std::countr_zero(allowed);
+  for (const int id : BitsOf(allowed)) best = merit(id) > merit(best) ? id : best;
+  return action_with_id(best);
+}
+
 std::optional<Action> win_on_the_spot(const Decision& decision) {
   if (decision.game.objective() != Objective::kMatch) return {};
   const State state = Sampler(decision.position).known();
-  for (const int id : BitsOf(decision.view.legal())) {
+  for (const int id : BitsOf(decision.allowed())) {
     State next = state;
     decision.game.apply(next, id);
     if (next.table.winner == state.player()) return action_with_id(id);
@@ -73,7 +93,7 @@ std::vector<Agent::OptionInfo> info_of(AgentConfig config) {
 Analysis report(const Decision& decision, const Verdict& verdict) {
   const SearchResult& result = verdict.result;
   Analysis analysis{verdict.best, {}, result.iterations, result.moves, result.nodes, result.depth};
-  for (const int id : BitsOf(decision.view.legal())) {
+  for (const int id : BitsOf(decision.allowed())) {
     const Tally& rewards = result.rewards[id];
     analysis.actions.push_back({action_with_id(id), decision.game.shown(rewards.mean()),
                                 result.exact ? 0 : rewards.error() * decision.game.scale(),
@@ -149,19 +169,20 @@ void Agent::check(const View& view, const State* truth) const {
 
 Action Agent::act(const View& view, const State* truth, const Poll& poll) const {
   check(view, truth);
-  const Actions legal = view.legal();
+  const Actions legal = config_->never.allowed(view.position, view.legal());
   const bool solves = config_->solver && view.position.table.in_playoff();
   if (count_bits(legal) == 1) return action_with_id(std::countr_zero(legal));
   if (config_->kind == Kind::kRandom)
     return action_with_id(Rng(derive_seed(seed_, view.position.hash())).pick(legal));
   if (config_->kind == Kind::kGreedy && !solves) return greedy_action(view, config_->greedy);
   if (config_->kind == Kind::kPolicy && !solves) {
-    return view.position.table.in_playoff() ? greedy_action(view, {})
-                                            : Evaluator(*weights_, view.rules).act(view.position);
+    return view.position.table.in_playoff() ? greedy_action(view, {}) : policy_action(view, *weights_, legal);
   }
   const Decision decision(*config_, weights_.get(), view, truth, poll, seed_, false);
   if (const std::optional<Action> win = win_on_the_spot(decision)) return *win;
-  return solves ? best_playoff_card(decision) : run_search(decision).best;
+  const Action best = solves ? best_playoff_card(decision) : run_search(decision).best;
+  // A search for the best action alone may have left the others unexplored.
+  return (legal & bit_of(best)) != 0 ? best : analyse(view, truth, poll).best;
 }
 
 Analysis Agent::analyse(const View& view, const State* truth, const Poll& poll) const {
@@ -174,7 +195,7 @@ Analysis Agent::analyse(const View& view, const State* truth, const Poll& poll) 
   const auto start = std::chrono::steady_clock::now();
   const Decision decision(*config_, weights_.get(), view, truth, poll, seed_, true);
   Verdict verdict = solves ? solve_playoff(decision) : run_search(decision);
-  verdict.best = win_on_the_spot(decision).value_or(verdict.best);
+  verdict.best = win_on_the_spot(decision).value_or(best_allowed(verdict, decision.allowed()));
   Analysis analysis = report(decision, verdict);
   analysis.seconds = std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
   return analysis;

@@ -134,6 +134,7 @@ Options AgentConfig::options() {
   }
   if (kind != Kind::kRandom) all.add("solver", solver, "play the playoff exactly");
   if (searches() || kind == Kind::kPolicy) add_weights(*this, all);
+  if (searches() || kind == Kind::kPolicy) all.add(never.option());
   return all;
 }
 

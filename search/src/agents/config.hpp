@@ -10,6 +10,7 @@
 #include "pinochle/search/greedy.hpp"
 #include "pinochle/search/objective.hpp"
 #include "pinochle/search/rollouts.hpp"
+#include "restriction.hpp"
 
 namespace pinochle {
 
@@ -46,6 +47,7 @@ struct AgentConfig {
   bool inference = false;
   std::string weights;
   GreedyWeights greedy;
+  Restriction never;
 
   // The defaults of the agent with this name. Throws std::invalid_argument, as does `parse`.
   static AgentConfig named(std::string_view name);

@@ -23,6 +23,7 @@ struct Decision {
     game.rebase(position.table, view.start_scores);
   }
 
+  Actions allowed() const { return config.never.allowed(position, view.legal()); }
   Budget budget() const { return {config.iterations, config.ms, poll}; }
   RolloutOptions rollout_options() const {
     // The networks know nothing of the target, so within its reach a rollout goes on to the playoff.

@@ -1,0 +1,74 @@
+#include "pinochle/search/outlook.hpp"
+
+#include <optional>
+#include <stdexcept>
+
+#include "pinochle/learn/belief.hpp"
+#include "pinochle/learn/evaluator.hpp"
+#include "pinochle/search/objective.hpp"
+
+namespace pinochle {
+namespace {
+
+struct Future {
+  Cards gained;
+  Actions declared = 0;
+};
+
+Future future_of(State state, int seat, Evaluator& evaluator, const Rules& rules) {
+  Future future;
+  for (Cards gone = state.gone(); !state.table.in_playoff();) {
+    const Actions legal = state.legal(rules);
+    const Action action = count_bits(legal) == 1 ? action_with_id(std::countr_zero(legal))
+                                                 : evaluator.act(state.position(state.player(), gone));
+    const Cards before = state.hands[seat].held;
+    if (state.player() == seat) future.declared |= bit_of(action);
+    if (is_play(action)) gone.add(card_of(action));
+    state.apply(action, rules);
+    // The last draw comes too late for a meld.
+    if (!state.table.in_playoff()) future.gained = future.gained + (state.hands[seat].held - before);
+  }
+  return future;
+}
+
+Cards lacking_for(Action meld, const Position& position) {
+  const MeldShape& shape = shape_of(meld, position.table.trump);
+  return Cards(shape.faces, shape.is_double ? shape.faces : 0) - position.own.free_in(shape.kind).stacked();
+}
+
+}  // namespace
+
+Outlook outlook(const View& view, const Weights& weights, bool infer, int worlds, std::uint64_t seed,
+                const Poll& poll) {
+  const Position& position = view.position;
+  if (!position.is_my_turn() || position.table.in_playoff())
+    throw std::invalid_argument("an outlook is for the player to act, before the playoff");
+  Outlook found;
+  for (int id = id_of(Action::kDix); id < kActions; ++id)
+    found.melds.push_back({action_with_id(id), lacking_for(action_with_id(id), position)});
+  const Rules rules = without_target(view.rules);
+  Evaluator evaluator(weights, rules);
+  const Sampler sampler(position);
+  std::optional<Belief> belief;
+  // The belief network deals all of the opponent's concealed cards, so it cannot keep known ones.
+  if (infer && position.other.concealed().empty()) belief.emplace(weights, position, view.history);
+  Rng rng(seed);
+  for (int world = 0; world < worlds; ++world) {
+    if (poll) poll();
+    const State state = belief ? (*belief)(rng) : sampler(rng);
+    for (const int id : BitsOf(state.hands[position.seat ^ 1].concealed().any())) ++found.concealed[id];
+    const Future future = future_of(state, position.seat, evaluator, rules);
+    for (MeldOutlook& meld : found.melds) {
+      meld.drawn += (meld.lacking - future.gained).empty() ? 1 : 0;
+      meld.declared += (future.declared & bit_of(meld.meld)) != 0 ? 1 : 0;
+    }
+  }
+  for (double& count : found.concealed) count /= worlds;
+  for (MeldOutlook& meld : found.melds) {
+    meld.drawn /= worlds;
+    meld.declared /= worlds;
+  }
+  return found;
+}
+
+}  // namespace pinochle
