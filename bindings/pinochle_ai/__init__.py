@@ -18,11 +18,14 @@ from pinochle_ai._engine import (
     View,
     luck,
     parse_cards,
+    parse_position,
     solve_playoff,
 )
 
 if _TYPE_CHECKING:
     from pinochle_ai import stats
+    from pinochle_ai._analysis.frame import decisions
+    from pinochle_ai._analysis.what_if import WhatIf, what_if
     from pinochle_ai._batch import BatchEnv
     from pinochle_ai._tournaments.api import load_results, tournament
     from pinochle_ai._tournaments.results import Results
@@ -43,21 +46,28 @@ __all__ = [
     "Rules",
     "Solution",
     "View",
+    "WhatIf",
     "agent",
+    "decisions",
     "load_results",
     "luck",
     "parse_cards",
+    "parse_position",
     "solve_playoff",
     "stats",
     "tournament",
+    "what_if",
 ]
 
 # Imported on first use, so that importing the package loads nothing heavy.
 _HOMES = {
     "BatchEnv": "_batch",
     "Results": "_tournaments.results",
+    "WhatIf": "_analysis.what_if",
+    "decisions": "_analysis.frame",
     "load_results": "_tournaments.api",
     "tournament": "_tournaments.api",
+    "what_if": "_analysis.what_if",
 }
 
 if not _TYPE_CHECKING:

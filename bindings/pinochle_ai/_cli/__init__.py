@@ -16,6 +16,9 @@ _COMMANDS = {
     "report": "Write an HTML page about a tournament.",
     "export": "Write a tournament's deals as JSON Lines, CSV or Parquet.",
     "train": "Train the networks by self-play.",
+    "analyse": "Rank the actions of a typed position, or of a stored deal's moment.",
+    "replay": "Print stored deals, review them, or write a page to step through.",
+    "play": "Play a match against an agent, with hints.",
     "agents": "List the built-in agents and their options.",
     "bench": "Measure this build's speed.",
 }

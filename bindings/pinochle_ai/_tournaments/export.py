@@ -41,6 +41,10 @@ def frame(store: Store, pairs: int) -> Any:
     return whole.astype(_TYPES | {"winner": "Int64"})
 
 
+def named_rows(store: Store) -> Iterator[dict[str, Any]]:
+    return (dict(zip(_COLUMNS, row, strict=True)) for rows in _rows(store, store.names) for row in rows)
+
+
 def _rows(store: Store, names: list[str], pairs: int = MOST_PAIRS) -> Iterator[list[Row]]:
     rules, cheats = store.config["rules"]["spec"], [agent["cheats"] for agent in store.config["agents"]]
     for rows in store.deals(pairs):

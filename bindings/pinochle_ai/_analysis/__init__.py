@@ -1,0 +1,1 @@
+"""Positions, replays, reviews and what-ifs. docs/analysis.md describes them."""

@@ -1,0 +1,86 @@
+"""The table with drawn cards, as HTML: for a notebook, and for the page on which one steps through deals."""
+
+import functools
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import jinja2
+
+from pinochle_ai._analysis.appraisal import Review
+from pinochle_ai._analysis.moves import STOCK_TRICKS, Move, arranged, moves_of, start_of, trick_winner
+from pinochle_ai._analysis.records import SEATS, Record
+from pinochle_ai._engine import Card, Deal, Match, View
+
+MOST_DEALS_ON_A_PAGE = 100
+
+
+@dataclass(frozen=True)
+class _Side:
+    name: str
+    score: int
+    won: int
+    face_up: list[Card]
+    concealed: Sequence[Card | None]  # None for a card's back
+    played: Card | None
+    acts: bool
+
+
+@functools.cache
+def _templates() -> jinja2.Environment:
+    loader = jinja2.PackageLoader("pinochle_ai._analysis", "templates")
+    return jinja2.Environment(
+        loader=loader, autoescape=True, trim_blocks=True, lstrip_blocks=True, undefined=jinja2.StrictUndefined
+    )
+
+
+def picture(shown: View | Deal | Match) -> str:
+    """A view shows the backs of the cards that its player cannot see."""
+    if isinstance(shown, View):
+        table = _table([shown], SEATS)
+    else:
+        deal = shown.deal if isinstance(shown, Match) else shown
+        moves = moves_of(deal)
+        table = _table([deal.view(0), deal.view(1)], SEATS, moves[-1] if moves else None)
+    return _templates().get_template("picture.html.jinja").render(table=table)
+
+
+def page(deals: Iterable[tuple[Record, Sequence[Move], Sequence[Review] | None]]) -> str:
+    shown = [{"record": stored, "steps": _steps(stored, moves, reviews)} for stored, moves, reviews in deals]
+    return _templates().get_template("replay.html.jinja").render(deals=shown)
+
+
+def _steps(stored: Record, moves: Sequence[Move], reviews: Sequence[Review] | None) -> list[dict[str, Any]]:
+    def step(deal: Deal, move: Move | None, review: Review | None) -> dict[str, Any]:
+        table = _table([deal.view(0), deal.view(1)], stored.names, move)
+        return {"table": table, "move": move, "review": review, "taker": move and trick_winner(move)}
+
+    after = (step(move.after, move, reviews[n] if reviews else None) for n, move in enumerate(moves))
+    return [step(start_of(stored.deal), None, None), *after]
+
+
+def _table(views: Sequence[View], names: Sequence[str], last: Move | None = None) -> dict[str, Any]:
+    """The first view's player sits at the bottom. A trick that `last` completed still lies there."""
+    view = views[0]
+    hands = {seen.player: seen.hand for seen in views}
+    played: dict[int, Card | None] = {}
+    trick = view.trick
+    if view.led is not None and view.turn is not None:
+        played = {1 - view.turn: view.led}
+    elif last is not None and last.view.led is not None:
+        played, trick = {last.player: last.action.card, 1 - last.player: last.view.led}, last.view.trick
+    stock = 0 if view.upcard is None else 2 * (STOCK_TRICKS - view.trick) + 1
+
+    def side(seat: int) -> _Side:
+        face_up = view.face_up(seat)
+        concealed: Sequence[Card | None] = [None] * (len(view.unseen) - stock)
+        if seat in hands:
+            concealed = arranged((Counter(hands[seat]) - Counter(face_up)).elements(), view.trump)
+        figures = view.scores[seat], view.card_points[seat]
+        face_up = arranged(face_up, view.trump)
+        return _Side(names[seat], *figures, face_up, concealed, played.get(seat), view.turn == seat)
+
+    sides = {"near": side(view.player), "far": side(1 - view.player)}
+    winner = None if view.winner is None else names[view.winner]
+    return {"view": view, "trick": trick, "stock": stock, "winner": winner, **sides}

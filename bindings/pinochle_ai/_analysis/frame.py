@@ -1,0 +1,80 @@
+"""Decisions as a data frame."""
+
+import os
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, cast
+
+from pinochle_ai._analysis import appraisal
+from pinochle_ai._analysis.moves import moves_of, takings
+from pinochle_ai._analysis.records import Record, read_records, record_of
+from pinochle_ai._engine import Agent, Deal, Match
+from pinochle_ai._extras import require
+from pinochle_ai._tournaments.results import Results
+
+if TYPE_CHECKING:
+    import pandas
+
+_TYPES = {
+    **dict.fromkeys(("deal", "trick"), "int64"),
+    "phase": "string",
+    "player": "int64",
+    **dict.fromkeys(("agent", "trump", "hand", "led", "action"), "string"),
+    **dict.fromkeys(("choices", "points"), "int64"),
+    "final_margin": "Int64",
+    "position": "string",
+}
+_REVIEW_TYPES = {"best": "string", "cost": "float64", "cost_error": "float64"}
+
+Source = str | os.PathLike[str] | Results | Match | Deal | Iterable[Deal]
+
+
+def decisions(deals: Source, *, review: bool | str = False, seed: int = 0) -> "pandas.DataFrame":
+    """One row for each action of the deals. docs/analysis.md lists the columns.
+
+    Args:
+        deals: A file that `pinochle replay` reads, a tournament's `Results`, a `Match`, or deals.
+        review: Adds the best action and the cost of the one taken. True, or the spec of a search to ask.
+        seed: Decides the review's worlds.
+    """
+    frame = require("pandas", extra="data").DataFrame
+    reviewer = (
+        appraisal.searcher(review if isinstance(review, str) else appraisal.REVIEWER) if review else None
+    )
+    types = _TYPES | (_REVIEW_TYPES if reviewer else {})
+    rows = [row for stored in _records(deals) for row in _rows(stored, reviewer, seed)]
+    return cast("pandas.DataFrame", frame(rows, columns=list(types)).astype(types))
+
+
+def _records(source: Source) -> Iterator[Record]:
+    if isinstance(source, str | os.PathLike):
+        yield from read_records(Path(source).expanduser())
+    elif isinstance(source, Results):
+        for number, row in enumerate(source.to_frame().to_dict("records"), 1):
+            yield record_of(number, row)
+    else:
+        deals = (
+            source.deals
+            if isinstance(source, Match)
+            else source
+            if isinstance(source, Iterable)
+            else [source]
+        )
+        for number, deal in enumerate(deals, 1):
+            if not isinstance(deal, Deal):
+                raise TypeError(f"decisions come from a file, Results, a Match or deals, not {deal!r}")
+            yield Record(number, deal)
+
+
+def _rows(stored: Record, reviewer: Agent | None, seed: int) -> Iterator[list[Any]]:
+    lead = sum(takings(stored.deal, 0)) - sum(takings(stored.deal, 1))
+    for move in moves_of(stored.deal):
+        view = move.view
+        row: list[Any] = [stored.number, view.trick, view.phase, move.player, stored.names[move.player]]
+        row += [view.trump, " ".join(map(str, view.hand)), None if view.led is None else str(view.led)]
+        row += [str(move.action), len(view.legal_actions()), move.points]
+        row += [(lead, -lead)[move.player] if stored.deal.is_over else None, view.to_text()]
+        if reviewer:
+            found = appraisal.review(move, reviewer, seed)
+            row += [str(found.best), *found.cost]
+        yield row

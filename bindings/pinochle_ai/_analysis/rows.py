@@ -1,0 +1,137 @@
+"""The rows of a file of deals, whichever kind it is: JSON Lines, CSV, Parquet or a tournament's database."""
+
+import codecs
+import csv
+import itertools
+import json
+import re
+from collections.abc import Iterator
+from contextlib import closing
+from io import TextIOWrapper
+from pathlib import Path
+from typing import Any, BinaryIO
+
+from pinochle_ai._extras import require
+
+LONGEST_LINE = 65_536
+LARGEST_DOCUMENT = 16_000_000  # JSON that is not one deal to a line has to be read whole
+_MOST_TITLE_LINES = 20
+
+# Where in the file, and the fields.
+Row = tuple[str, Any]
+_Lines = Iterator[tuple[int, str]]
+
+
+def field_name(name: object) -> str:
+    return re.sub(r"[\s-]+", "_", str(name).strip().lower())
+
+
+def decoded(file: BinaryIO, start: bytes) -> TextIOWrapper:
+    """Only names can hold more than ASCII and suit signs, so a stray byte need not stop the reading."""
+    wide = start.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
+    return TextIOWrapper(file, "utf-16" if wide else "utf-8-sig", errors="replace")
+
+
+def rows_of(path: Path) -> Iterator[Row]:
+    try:
+        file = path.open("rb")
+    except OSError as error:
+        raise OSError(f"cannot read {path}: {error.strerror}") from None
+    with file:
+        start = file.peek(16)
+        if start.startswith(b"SQLite format 3"):
+            yield from _database_rows(path)
+        elif start.startswith(b"PAR1"):
+            yield from _parquet_rows(path)
+        elif start.startswith((b"PK\3\4", b"\x1f\x8b")):
+            raise ValueError(f"{path} is compressed or a workbook: unpack it, or save it as CSV")
+        else:
+            with decoded(file, start) as text:
+                yield from _text_rows(path, _lines(path, text))
+
+
+def _lines(path: Path, text: TextIOWrapper) -> _Lines:
+    for number, line in enumerate(iter(lambda: text.readline(LONGEST_LINE + 1), ""), 1):
+        if len(line) > LONGEST_LINE:
+            raise ValueError(f"{path}, line {number}: a line may have at most {LONGEST_LINE:,} characters")
+        line = line.strip(" \n\ufeff\x1a")  # joined files have a byte order mark each
+        if line.strip() and not line.startswith(("#", "//")):
+            yield number, line
+
+
+def _text_rows(path: Path, lines: _Lines) -> Iterator[Row]:
+    for first in itertools.islice(lines, _MOST_TITLE_LINES):
+        if first[1].lstrip().startswith(("{", "[")):
+            return _json_rows(path, first, lines)
+        for delimiter in ",;\t|":
+            names = [field_name(name) for name in next(csv.reader([first[1]], delimiter=delimiter))]
+            if "deck" in names and len(names) > 1:
+                return _csv_rows(path, names, delimiter, lines)
+    raise ValueError(f"{path} holds no deals: it is not an export, a saved match or a tournament's database")
+
+
+def _json_rows(path: Path, first: tuple[int, str], lines: _Lines) -> Iterator[Row]:
+    every = itertools.chain([first], lines)
+    if first[1].strip() == "{" or first[1].lstrip().startswith("["):
+        yield from _document_rows(path, every)
+        return
+    for number, line in every:
+        try:
+            yield f"line {number}", json.loads(line.rstrip().removesuffix(","))
+        except (ValueError, RecursionError) as error:
+            raise ValueError(f"{path}, line {number}: not JSON: {getattr(error, 'msg', error)}") from None
+
+
+def _document_rows(path: Path, lines: _Lines) -> Iterator[Row]:
+    """Indented objects one after another, or an array of them."""
+    kept, size, last = [], 0, 1
+    for number, line in lines:
+        if (size := size + len(line) + number - last) > LARGEST_DOCUMENT:
+            raise ValueError(f"{path} is over {LARGEST_DOCUMENT:,} characters: write one deal to a line")
+        kept.append("\n" * (number - last) + line)
+        last = number
+    text, at, line_number = "".join(kept), 0, 1
+    while start := re.compile(r"[^\s,\[\]]").search(text, at):
+        line_number += text.count("\n", at, start.start())
+        try:
+            fields, at = json.JSONDecoder().raw_decode(text, start.start())
+        except (ValueError, RecursionError) as error:
+            place = f"line {getattr(error, 'lineno', line_number)}"
+            raise ValueError(f"{path}, {place}: not JSON: {getattr(error, 'msg', error)}") from None
+        yield f"line {line_number}", fields
+        line_number += text.count("\n", start.start(), at)
+
+
+def _csv_rows(path: Path, names: list[str], delimiter: str, lines: _Lines) -> Iterator[Row]:
+    if twice := [name for name in names if name and names.count(name) > 1]:
+        raise ValueError(f"{path} has two columns named {twice[0]!r}")
+    place = ""
+
+    def texts() -> Iterator[str]:
+        nonlocal place
+        for number, line in lines:
+            place = f"line {number}"
+            yield line + "\n"
+
+    try:
+        for cells in csv.reader(texts(), delimiter=delimiter, skipinitialspace=True):
+            if any(map(str.strip, cells)) and [field_name(cell) for cell in cells] != names:
+                yield place, dict(zip(names, cells, strict=False))
+    except csv.Error as error:
+        raise ValueError(f"{path}, {place}: not CSV: {error}") from None
+
+
+def _parquet_rows(path: Path) -> Iterator[Row]:
+    with require("pyarrow.parquet", extra="data").ParquetFile(path) as file:
+        rows = (row for batch in file.iter_batches(1000) for row in batch.to_pylist())
+        for number, row in enumerate(rows, 1):
+            yield f"row {number}", row
+
+
+def _database_rows(path: Path) -> Iterator[Row]:
+    from pinochle_ai._tournaments.export import named_rows
+    from pinochle_ai._tournaments.store import Store
+
+    with closing(Store(path)) as store:
+        for number, row in enumerate(named_rows(store), 1):
+            yield f"deal {number}", row

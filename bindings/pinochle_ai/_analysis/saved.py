@@ -1,0 +1,51 @@
+"""A match against a person as a file: an export's JSON Lines, with the seed that deals the rest."""
+
+import json
+from pathlib import Path
+
+from pinochle_ai._analysis.moves import start_of
+from pinochle_ai._analysis.records import FORMAT, read_records
+from pinochle_ai._engine import Match, record
+from pinochle_ai._files import replacing
+
+
+def save_match(path: Path, match: Match, seed: int, opponent: str, cheats: bool) -> None:
+    lines = []
+    for deal in match.deals:
+        dealer, first, second, deck, actions = record(deal)[:5]
+        fields = {
+            "format": FORMAT,
+            "rules": match.rules.changes,
+            "agents": ["you", opponent],
+            "cheats": [False, cheats],
+            "seed": str(seed),  # many JSON readers would round a number of 64 bits
+            "dealer": dealer,
+            "scores": [first, second],
+            "deck": deck,
+            "actions": actions,
+            "final_scores": deal.scores if deal.is_over else None,
+            "winner": deal.winner,
+        }
+        lines.append(json.dumps(fields, separators=(",", ":")) + "\n")
+    with replacing(path) as draft:
+        draft.write_text("".join(lines), encoding="utf-8")
+
+
+def load_match(path: Path) -> tuple[Match, int, str]:
+    """The match, its seed, and the opponent's spec."""
+    match, seed, opponent = None, 0, ""
+    for stored in read_records(path):
+        if match is None:
+            text, agents = str(stored.fields.get("seed", "")), stored.fields.get("agents")
+            if not (text.isascii() and text.isdigit() and agents):
+                raise ValueError(f"{path} was not saved by `pinochle play`: it has no seed or no agents")
+            seed, opponent = int(text), str(agents[1])
+            match = Match(seed, rules=stored.deal.rules)
+        if match.deal != start_of(stored.deal):
+            raise ValueError(
+                f"{path}: deal {stored.number} does not follow from the seed and the deals before"
+            )
+        for _, action in stored.deal.history:
+            match.apply(action)
+    assert match is not None  # an empty file has been refused
+    return match, seed, opponent

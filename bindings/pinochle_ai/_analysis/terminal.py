@@ -1,0 +1,156 @@
+"""Positions, rankings and deals as lines for the terminal. Click drops the colours in a pipe."""
+
+import math
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import groupby
+
+import click
+
+from pinochle_ai._analysis.appraisal import Appraisal, Review
+from pinochle_ai._analysis.estimates import Estimate
+from pinochle_ai._analysis.moves import PASS, STOCK_TRICKS, Move, arranged, start_of, takings, trick_winner
+from pinochle_ai._analysis.prospects import WORLDS, Line, Prospects
+from pinochle_ai._analysis.records import Record
+from pinochle_ai._engine import Action, Card, Deal, View, record
+
+_SUITS = {"C": "clubs", "D": "diamonds", "H": "hearts", "S": "spades"}
+
+
+def shown(item: Card | Action) -> str:
+    card = item if isinstance(item, Card) else item.card
+    return click.style(str(item), fg="red") if card is not None and card.suit in "DH" else str(item)
+
+
+def cards(held: Iterable[Card], trump: str) -> str:
+    suits = groupby(arranged(held, trump), lambda card: card.suit)
+    return "  ".join(" ".join(map(shown, suit)) for _, suit in suits) or "-"
+
+
+def columns(rows: Sequence[Sequence[str]], alignments: str) -> Iterator[str]:
+    """`alignments` has < or > for each column."""
+    widths = [max(len(click.unstyle(cell)) for cell in column) for column in zip(*rows, strict=True)]
+    for row in rows:
+        pads = (" " * (width - len(click.unstyle(cell))) for cell, width in zip(row, widths, strict=True))
+        cells = zip(row, pads, alignments, strict=False)
+        yield "  ".join(cell + pad if side == "<" else pad + cell for cell, pad, side in cells).rstrip()
+
+
+def figure(estimate: Estimate, style: str = "z.1f", scale: float = 1) -> str:
+    if math.isnan(estimate.mean):
+        return "not tried"
+    error = "?" if math.isinf(estimate.error) else f"{scale * estimate.error:.1f}"
+    return f"{scale * estimate.mean:{style}}" + (f" +-{error}" if estimate.error else "")
+
+
+def position(view: View) -> Iterator[str]:
+    me, them, trump = view.player, 1 - view.player, view.trump
+    stock = "playoff" if view.upcard is None else f"upcard {shown(view.upcard)}"
+    task = view.phase if view.led is None else f"reply to {shown(view.led)}"
+    yield (
+        click.style(f"Trick {view.trick}", bold=True) + f", trump {_SUITS[trump]}, {stock}: you are to {task}"
+    )
+    score, won = view.scores, view.card_points
+    rows = [("Score", f"{score[me]} to {score[them]}; cards won {won[me]} to {won[them]}")]
+    if view.upcard is not None:
+        rows.append(("Their face-up", cards(view.face_up(them), trump)))
+        rows.append(("Your face-up", cards(view.face_up(me), trump)))
+    rows.append(("Your hand", cards(view.hand, trump)))
+    yield from ("  " + line for line in columns(rows, "<<"))
+
+
+def ranking(appraisals: Sequence[Appraisal], by: str = "points") -> Iterator[str]:
+    scale = 1 if by == "points" else 100
+    rows = [["Action", "Points to come", "Win, %", "Behind" if by == "points" else "Behind, %"]]
+    for one in appraisals:
+        behind = "" if one is appraisals[0] else figure(one.behind, scale=scale)
+        rows.append([shown(one.action), figure(one.points, "+z.1f"), figure(one.win, scale=100), behind])
+    return columns(rows, "<>>>")
+
+
+def prospects(found: Prospects, trump: str) -> Iterator[str]:
+    rows = [["Meld", "Lacks", "Drawn, %", "Declared, %"]]
+    for chance in found.melds:
+        shares = (
+            f"{100 * share:.0f}" if share >= 0.01 else "<1" for share in (chance.drawn, chance.declared)
+        )
+        rows.append([str(chance.meld), cards(chance.lacking, trump), *shares])
+    yield from columns(rows, "<<>>") if found.melds else ["No meld is in reach."]
+    yield ""
+    yield f"The opponent conceals, % of {WORLDS:,} worlds:"
+    rows = [["", *"ATKQJ9"]]
+    for suit in sorted(_SUITS, key=lambda suit: suit != trump):
+        chances = (found.concealed.get(Card(rank + suit)) for rank in "ATKQJ9")
+        rows.append([_SUITS[suit], *("-" if share is None else f"{100 * share:3.0f}" for share in chances)])
+    yield from columns(rows, "<>>>>>>")
+
+
+def line(found: Line) -> Iterator[str]:
+    yield f"Best play for points gives you {found.points} and the opponent {found.other_points}:"
+    tricks = zip(found.cards[::2], found.cards[1::2], strict=True)
+    yield "  " + ", ".join(f"{shown(led)} {shown(reply)}" for led, reply in tricks)
+
+
+def declaration(move: Move) -> str:
+    return shown(move.action) + (f" +{move.points}" if move.points else "")
+
+
+def outcome(deal: Deal, names: Sequence[str]) -> Iterator[str]:
+    rows = [["", "Melds", "Dixes", "Cards", "Score"]]
+    rows += [[names[seat], *map(str, takings(deal, seat)), str(deal.scores[seat])] for seat in (0, 1)]
+    yield from columns(rows, "<>>>>")
+    yield "{} scores: {} to {}".format("Final" if deal.is_over else "Unfinished, with the", *deal.scores)
+    if deal.winner is not None:
+        yield f"The match goes to {names[deal.winner]}."
+
+
+def replay(stored: Record, moves: Sequence[Move], reviews: Sequence[Review] | None) -> Iterator[str]:
+    deal, names, start = stored.deal, stored.names, start_of(stored.deal)
+    yield click.style(f"Deal {stored.number}: {names[0]} v {names[1]}", bold=True)
+    opening = "Rules {}, scores {} to {}".format(deal.rules, *record(deal)[1:3])
+    yield f"{opening}, dealer {names[deal.dealer]}, upcard {shown(Card(deal.deck.split()[24]))}"
+    yield from columns([[names[seat], cards(start.hand(seat), deal.trump)] for seat in (0, 1)], "<<")
+    yield ""
+    notes = [_note(found) for found in reviews] if reviews is not None else [""] * len(moves)
+    rows = [["Trick", "Leader", "Lead", "Reply", "Winner", "Declares", f"Draws ({names[0]} first)"]]
+    for _, trick in groupby(zip(moves, notes, strict=True), lambda noted: noted[0].view.trick):
+        rows.append(_trick(list(trick), names))
+    yield from columns(rows, "><<<<<<")
+    yield ""
+    yield from outcome(deal, names)
+    if reviews is not None:
+        yield from _costs(moves, reviews, names)
+
+
+def _note(found: Review) -> str:
+    if found.cost.mean == 0:
+        return ""
+    note = f" {'?' if found.is_mistake else ''}[{found.best} {figure(found.cost, '+z.1f')}]"
+    return click.style(note, fg="yellow", bold=True) if found.is_mistake else click.style(note, dim=True)
+
+
+def _trick(noted: Sequence[tuple[Move, str]], names: Sequence[str]) -> list[str]:
+    first, last = noted[0][0], noted[-1][0]
+    played = [declaration(move) + note for move, note in noted[:2]]
+    declared = [declaration(move) + note for move, note in noted[2:] if move.action != PASS or note]
+    winner = trick_winner(noted[1][0]) if len(noted) > 1 else None
+    drew = first.view.trick <= STOCK_TRICKS and len(last.after.view(0).draws) == first.view.trick
+    draws = [shown(last.after.view(seat).draws[-1]) for seat in (0, 1) if drew]
+    return [
+        *(str(first.view.trick), names[first.player], *[*played, ""][:2]),
+        *("" if winner is None else names[winner], ", ".join(declared), " ".join(draws)),
+    ]
+
+
+def _costs(moves: Sequence[Move], reviews: Sequence[Review], names: Sequence[str]) -> Iterator[str]:
+    yield ""
+    yield "[X +N]: the reviewer takes X, for N points more. ? marks a cost whose 95% interval is above 0."
+    mistakes = Counter(move.player for move, found in zip(moves, reviews, strict=True) if found.is_mistake)
+    for seat in (0, 1):
+        costs = [
+            found.cost
+            for move, found in zip(moves, reviews, strict=True)
+            if move.player == seat and not math.isnan(found.cost.mean)
+        ]
+        total = Estimate(sum(cost.mean for cost in costs), math.hypot(*(cost.error for cost in costs)))
+        yield f"{names[seat]}: total cost {figure(total)} points, {mistakes[seat]} marked"

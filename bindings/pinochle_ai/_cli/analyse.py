@@ -1,0 +1,118 @@
+import io
+import json
+import math
+import os
+from pathlib import Path
+from typing import Any
+
+import click
+
+from pinochle_ai._analysis import appraisal, terminal
+from pinochle_ai._analysis.estimates import Estimate
+from pinochle_ai._analysis.moves import move_at
+from pinochle_ai._analysis.prospects import Line, Prospects, exact_line, prospects
+from pinochle_ai._analysis.records import read_records
+from pinochle_ai._analysis.rows import LONGEST_LINE, decoded
+from pinochle_ai._engine import View, parse_position
+
+_JSON_FORMAT = 1
+
+
+@click.command("analyse")
+@click.argument("position", nargs=-1, required=True)
+@click.option("--at", metavar="MOMENT", help="Of a stored deal: 7 or 7:lead, 7:reply, 7:meld.")
+@click.option("--deal", type=click.IntRange(1), help="Which stored deal, counted from 1.  [default: 1]")
+@click.option("--by", type=click.Choice(["points", "match"], case_sensitive=False), default="points")
+@click.option(
+    "--agent", default=appraisal.ANALYST, help=f"Searches {appraisal.SEARCHES} times for each figure."
+)
+@click.option("--seed", default=0, help="Decides the sampled worlds.")
+@click.option("--json", "as_json", is_flag=True, help="Print one JSON object instead of tables.")
+def command(
+    position: tuple[str, ...], at: str | None, deal: int | None, by: str, agent: str, seed: int, as_json: bool
+) -> None:
+    """Rank the actions of a POSITION, as the player to act knows it.
+
+    POSITION is its text, a file with that text (- for standard input), or with --at a file of deals.
+
+    \b
+      pinochle analyse "hand=AH KH QH 9H AS QS JS AD JD TC KC 9C; upcard=TH"
+      pinochle analyse games.db --deal 3 --at 7:reply
+
+    \b
+    The other fields, with yours first where there are two:
+      led=QS  turn=meld  gone=9D JC  scores=120,80  won=10,5  dealer=me  rules=classic
+      melds=marriage:H  their-melds=kings(KC KD) exchange(AH)  their-hand=AS  trump=H
+    """
+    source, cheats = " ".join(position), appraisal.searcher(agent).cheats
+    if at is not None:
+        number = deal or 1
+        [stored] = read_records(Path(source), [range(number, number + 1)])
+        move = move_at(stored.deal, at)
+        view, played = move.view, f"{stored.names[move.player]} chose {move.action}."
+    elif deal is not None or cheats:
+        raise ValueError(
+            f"{'oracle' if cheats else '--deal'} needs a file of deals and a moment, as in --at 7"
+        )
+    else:
+        view, played = _typed(source), ""
+    ranking = appraisal.appraise(move.before if cheats else view, agent, by=by, seed=seed)
+    ahead = exact_line(view) if view.upcard is None else prospects(view, seed)
+    if as_json:
+        click.echo(json.dumps(_summary(view, agent, cheats, by, ranking, ahead), allow_nan=False))
+        return
+    lines = [view.to_text(), "", *terminal.position(view), "", *terminal.ranking(ranking, by)]
+    lines += [
+        " ".join(filter(None, ["+- is a 95% interval.", "The oracle cheats." if cheats else "", played])),
+        "",
+    ]
+    lines += terminal.line(ahead) if isinstance(ahead, Line) else terminal.prospects(ahead, view.trump)
+    click.echo("\n".join(lines))
+
+
+def _typed(source: str) -> View:
+    if source != "-" and not os.path.exists(source):  # noqa: PTH110 (Path.exists raises for a long text)
+        if "=" not in source and ":" not in source:
+            raise ValueError(f"{source!r} is not a file, nor a position such as 'hand=AS TS ...; upcard=9H'")
+        return parse_position(os.fsencode(source).decode(errors="replace"))
+    with click.open_file(source, "rb") as file:
+        data = file.read(LONGEST_LINE + 1)
+    if b'"deck"' in data or b"deck," in data or data.startswith((b"SQLite", b"PAR1")):
+        raise ValueError(f"{source} holds deals: choose a moment, as in --deal 1 --at 7:reply")
+    if len(data) > LONGEST_LINE:
+        raise ValueError(f"{source} is too long for a position: the limit is {LONGEST_LINE:,} bytes")
+    try:
+        return parse_position(
+            "\n".join(line.partition("#")[0].strip() for line in decoded(io.BytesIO(data), data))
+        )
+    except ValueError as error:
+        raise ValueError(f"{'standard input' if source == '-' else source}: {error}") from None
+
+
+def _figures(name: str, estimate: Estimate) -> dict[str, Any]:
+    known = math.isfinite(estimate.error) and math.isfinite(estimate.mean)
+    mean = estimate.mean if math.isfinite(estimate.mean) else None
+    return {name: mean, f"{name}_interval": estimate.interval if known else None}
+
+
+def _summary(
+    view: View, agent: str, cheats: bool, by: str, ranking: list[appraisal.Appraisal], ahead: Line | Prospects
+) -> dict[str, Any]:
+    summary = {"format": _JSON_FORMAT, "position": view.to_text(), "agent": agent, "cheats": cheats, "by": by}
+    summary["actions"] = [
+        {"action": str(one.action)}
+        | _figures("points", one.points)
+        | _figures("win", one.win)
+        | _figures("behind", one.behind)
+        for one in ranking
+    ]
+    if isinstance(ahead, Line):
+        return summary | {"line": [str(card) for card in ahead.cards]}
+    melds = [
+        vars(chance) | {"meld": str(chance.meld), "lacking": [str(card) for card in chance.lacking]}
+        for chance in ahead.melds
+    ]
+    return summary | {
+        "melds": melds,
+        "concealed": {str(card): share for card, share in ahead.concealed.items()},
+    }

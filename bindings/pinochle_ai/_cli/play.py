@@ -1,0 +1,35 @@
+import secrets
+from pathlib import Path
+
+import click
+
+from pinochle_ai._agents import names_a_file
+from pinochle_ai._analysis.saved import load_match
+from pinochle_ai._analysis.session import Session, check_is_new
+from pinochle_ai._engine import Match
+
+_FILE = click.Path(dir_okay=False, path_type=Path)
+
+
+@click.command("play")
+@click.argument("agent", required=False)
+@click.option("--rules", metavar="SPEC", help="Such as classic:target=500.  [default: standard]")
+@click.option("--seed", type=int, help="Decides the decks.  [default: a fresh one]")
+@click.option("--save", type=_FILE, help="A new file to keep the match in, after every action.")
+@click.option("--resume", type=_FILE, help="Continue a saved match, and keep saving it.")
+def command(
+    agent: str | None, rules: str | None, seed: int | None, save: Path | None, resume: Path | None
+) -> None:
+    """Play a match against AGENT (by default champion), with hints."""
+    if save is not None:
+        check_is_new(save)
+    if resume is None:
+        seed = secrets.randbits(64) if seed is None else seed
+        match, opponent = Match(seed, rules=rules), "champion"
+    elif rules is not None or seed is not None:
+        raise click.UsageError("a resumed match keeps its own rules and seed")
+    else:
+        match, seed, opponent = load_match(resume)
+        if agent is None and names_a_file(opponent):
+            raise ValueError(f"a saved match never runs code by itself: to play {opponent}, name it as AGENT")
+    Session(match, seed, agent or opponent, save or resume).run()
