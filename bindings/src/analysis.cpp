@@ -22,7 +22,7 @@ py::list endings_of(py::handle start, const py::list& forced, const Agent& agent
   for (const Agent& side : sides) warn_of_other_rules(side, start.attr("rules").cast<Rules>());
   const auto endings = py::isinstance<Deal>(start)
                            ? without_gil([&, deal = start.cast<Deal>()](const Poll& poll) {
-                               return what_if(deal, actions, sides, luck, poll);
+                               return what_if(deal, actions, sides, count, luck, poll);
                              })
                            : without_gil([&, view = start.cast<View>()](const Poll& poll) {
                                return what_if(view, actions, sides, count, luck, poll);

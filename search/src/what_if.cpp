@@ -22,6 +22,32 @@ struct TypedWorld {
   void apply(Action action) { now.apply(action, start.rules); }
 };
 
+// The same deal, from a deck that differs in the face-down stock alone.
+Deal with_deck(const Deal& deal, const Deck& deck) {
+  Deal other(deck, deal.rules(), deal.state().table.dealer, deal.start_scores());
+  for (const Event& event : deal.history()) other.apply(event.action);
+  return other;
+}
+
+std::span<Card> face_down_stock(Deck& deck, const Table& table) {
+  return std::span(deck).subspan(std::min(kUpcardPlace + 1 + 2 * table.trick, kDeckSize));
+}
+
+void swap_next_draws(Deal& deal) {
+  Deck deck = deal.deck();
+  const std::span<Card> stock = face_down_stock(deck, deal.state().table);
+  std::swap(stock[0], stock[1]);
+  deal = with_deck(deal, deck);
+}
+
+void swap_next_draws(TypedWorld& world) {
+  Stock& stock = world.now.stock;
+  const int slot = 2 * world.now.table.trick;
+  const Card top = stock.at(slot);
+  stock.set(slot, stock.at(slot + 1));
+  stock.set(slot + 1, top);
+}
+
 Action choice_of(const Agent& agent, const Deal& deal, const Poll& poll) {
   return agent.cheats() ? agent.cheat(deal, poll) : agent.act(deal.view(deal.player()), poll);
 }
@@ -50,6 +76,7 @@ class Branches {
         poll_(poll),
         seat_(view.position.seat),
         exact_(std::ranges::all_of(sides, plays_playoff_exactly)),
+        stock_is_seen_(std::ranges::any_of(sides, &Agent::cheats)),
         endings_(actions.size()) {
     if (view.legal() == 0) throw std::invalid_argument("it is not this player's turn");
     for (const Action action : actions) {
@@ -78,15 +105,26 @@ class Branches {
  private:
   template <class AnyWorld>
   Table played_out(AnyWorld world, Action forced, const Sides& sides) const {
-    world.apply(forced);
+    apply(world, forced);
     const State& state = world.state();
     while (!state.is_over()) {
       // One solution gives what both agents would reach card by card.
       if (exact_ && state.table.in_playoff() && is_out_of_reach(state, world.rules()))
         return solved_table(thread_solver(world.rules()), state, world.rules());
-      world.apply(choice_of(sides[state.player() ^ seat_], world, poll_));
+      apply(world, choice_of(sides[state.player() ^ seat_], world, poll_));
     }
     return state.table;
+  }
+
+  // Nobody has seen the top two cards, so they may as well be swapped. Doing that whenever the opponent wins
+  // gives each player the same draws in every branch, which cancels most of the luck.
+  template <class AnyWorld>
+  void apply(AnyWorld& world, Action action) const {
+    world.apply(action);
+    const Table& table = world.state().table;
+    const bool just_won = is_play(action) && table.phase == Phase::kMeld;
+    if (just_won && table.player != seat_ && table.trick < kStockTricks - 1 && !stock_is_seen_)
+      swap_next_draws(world);
   }
 
   std::span<const Action> actions_;
@@ -94,6 +132,7 @@ class Branches {
   const Poll& poll_;
   int seat_;
   bool exact_;
+  bool stock_is_seen_;
   std::vector<std::vector<Ending>> endings_;
 };
 
@@ -118,10 +157,16 @@ std::vector<std::vector<Ending>> what_if(const View& view, std::span<const Actio
 }
 
 std::vector<std::vector<Ending>> what_if(const Deal& deal, std::span<const Action> actions,
-                                         const Sides& sides, std::uint64_t seed, const Poll& poll) {
+                                         const Sides& sides, int worlds, std::uint64_t seed,
+                                         const Poll& poll) {
   if (deal.is_over()) throw std::invalid_argument("the deal is over");
   Branches branches(deal.view(deal.player()), actions, sides, poll);
-  branches.play(deal, seed);
+  for (int world = 0; world < worlds; ++world) {
+    const std::uint64_t luck = derive_seed(seed, world);
+    Deck deck = deal.deck();
+    Rng(luck).shuffle(face_down_stock(deck, deal.state().table));
+    branches.play(with_deck(deal, deck), luck);
+  }
   return branches.endings();
 }
 

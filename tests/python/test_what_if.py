@@ -1,6 +1,7 @@
 """The paired what-if, and restrictions."""
 
 import math
+import statistics
 from collections import Counter
 
 import pytest
@@ -27,15 +28,29 @@ def margin_after(deal, action, agents):
 
 
 @pytest.mark.filterwarnings("ignore:the networks were trained")
-@pytest.mark.parametrize("rules", ["standard", "target=260", "counting=running"])
-def test_in_a_deal_it_gives_what_playing_on_by_hand_gives(rules):
+@pytest.mark.parametrize("rules", ["standard", "target=400", "counting=running"])
+def test_with_no_stock_to_shuffle_it_gives_what_playing_on_by_hand_gives(rules):
     agents = pa.agent("policy"), pa.agent("greedy:solver=on")
     for seed in range(8):
-        deal = played_until(pa.Deal(seed, rules=rules), agents[0], 3)
+        deal = played_until(pa.Deal(seed, rules=rules), agents[0], 12)
         first, *_, last = deal.legal_actions()
-        found = pa.what_if(deal, first, last, agent=agents[0], opponent=agents[1])
+        found = pa.what_if(deal, first, last, agent=agents[0], opponent=agents[1], worlds=1)
         assert found.points == (margin_after(deal, first, agents), margin_after(deal, last, agents))
         assert (found.worlds, found.gain_interval) == (1, (-math.inf, math.inf))
+
+
+def test_pairing_the_draws_keeps_the_mean_and_narrows_the_interval():
+    greedy = pa.agent("greedy")
+    view = pa.Deal(8).view(0)
+    first, *_, last = view.legal_actions()
+    gains = [
+        margin_after(world, first, [greedy] * 2) - margin_after(world, last, [greedy] * 2)
+        for world in map(view.sample, range(1500))
+    ]
+    error = 1.96 * statistics.stdev(gains) / math.sqrt(len(gains))
+    found = pa.what_if(view, first, last, agent=greedy, worlds=len(gains))
+    assert abs(found.gain - statistics.fmean(gains)) < 1.5 * error
+    assert found.gain_interval[1] - found.gain < 0.8 * error
 
 
 def test_the_last_meld_is_worth_exactly_its_points():

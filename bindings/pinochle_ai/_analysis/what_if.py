@@ -32,7 +32,7 @@ def what_if(
     """Forces `action`, and then `instead_of`, in the same worlds, and lets built-in agents finish the deal.
 
     Args:
-        view: Its unseen cards are dealt uniformly. A `Deal` gives the one world that is true.
+        view: Its unseen cards are dealt uniformly. A `Deal` keeps both hands, and shuffles the stock.
         agent: Plays on for the player to act, and sees only what that player may know.
         opponent: Plays the other side; by default the same agent.
         seed: Decides the worlds and the agents' luck.

@@ -24,8 +24,9 @@ using Sides = std::array<Agent, 2>;
 std::vector<std::vector<Ending>> what_if(const View& view, std::span<const Action> actions,
                                          const Sides& sides, int worlds, std::uint64_t seed,
                                          const Poll& poll = nullptr);
-// In the one world that is true.
+// With both true hands: only the stock is shuffled.
 std::vector<std::vector<Ending>> what_if(const Deal& deal, std::span<const Action> actions,
-                                         const Sides& sides, std::uint64_t seed, const Poll& poll = nullptr);
+                                         const Sides& sides, int worlds, std::uint64_t seed,
+                                         const Poll& poll = nullptr);
 
 }  // namespace pinochle
