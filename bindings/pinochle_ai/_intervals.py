@@ -34,9 +34,9 @@ def moments(weights: Sequence[float]) -> Moments:
     return Moments(pairs, mean, variance)
 
 
-def padded(counts: Sequence[int]) -> list[float]:
+def padded(counts: Sequence[int], share: float = 1) -> list[float]:
     """With two imagined wins and two losses (Agresti and Coull 1998), faded out as real ones come."""
-    padding = max(0.0, 1 - min(counts[0], counts[4]) / _PLENTY)
+    padding = share * max(0.0, 1 - min(counts[0], counts[4]) / _PLENTY)
     return [counts[0] + padding, *counts[1:4], counts[4] + padding]
 
 

@@ -58,13 +58,16 @@ def elo(counts: Iterable[int]) -> Elo:
     # Padding widens a lopsided result's spread a lot, so the unpadded interval is covered too.
     ends = [*_intervals.deviations_interval(_intervals.padded(counts)), (seen.mean - 0.5) / deviation]
     ends += _intervals.deviations_interval(counts) if seen.variance else ()
+    # A lead in wins is a lead in nElo too, at least the one that the widest possible spread gives.
+    least = max(min(ends), (low - 0.5) / math.sqrt(low * (1 - low))) if low > 0.5 else min(ends)
+    most = min(max(ends), (high - 0.5) / math.sqrt(high * (1 - high))) if high < 0.5 else max(ends)
     return Elo(
         score=seen.mean,
         score_interval=(low, high),
         elo=logistic(seen.mean, 0.25),
         elo_interval=(logistic(low, 0.025), logistic(high, 0.025)),
         nelo=(seen.mean - 0.5) / deviation * _NELO_PER_DEVIATION,
-        nelo_interval=(min(ends) * _NELO_PER_DEVIATION, max(ends) * _NELO_PER_DEVIATION),
+        nelo_interval=(least * _NELO_PER_DEVIATION, most * _NELO_PER_DEVIATION),
         nelo_error=_intervals.Z / math.sqrt(seen.pairs) * _NELO_PER_DEVIATION,
         los=math.erfc((0.5 - padded.mean) / padded.error / math.sqrt(2)) / 2,
     )

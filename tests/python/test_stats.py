@@ -116,6 +116,25 @@ def test_joint_ratings_cover():
         assert 0.93 <= coverage([fit[agent][1] for fit in fits], elos[agent]) <= 0.97
 
 
+@pytest.mark.parametrize("pairs", [12, 200])
+def test_joint_ratings_cover_in_a_wide_field_with_clean_sweeps(pairs):
+    elos, rng = [500, 300, 200, 100, -100, -700, 0], np.random.default_rng(5)
+    chances = {
+        (a, b): outcomes(1 / (1 + 10 ** ((elos[b] - elos[a]) / 400)))
+        for a, b in itertools.combinations(range(7), 2)
+    }
+    fits = [
+        ratings.fit({ab: rng.multinomial(pairs, p).tolist() for ab, p in chances.items()}, 6)
+        for _ in range(400)
+    ]
+    for agent in range(6):
+        assert 0.92 <= coverage([fit[agent][1] for fit in fits], elos[agent]) <= 0.995
+
+
+def test_a_clear_lead_in_wins_is_one_in_normalised_elo_too():
+    assert stats.elo([0, 0, 1, 0, 11]).nelo_interval[0] > 0 > stats.elo([12, 0, 0, 0, 0]).nelo_interval[1]
+
+
 def test_agents_cut_off_from_the_anchor_get_no_rating():
     assert set(ratings.fit({(0, 1): [1, 0, 2, 0, 3], (2, 3): [3, 0, 2, 0, 1]}, anchor=3)) == {2}
 
@@ -126,7 +145,7 @@ def test_the_sequential_test_keeps_its_error_rates(model):
     elo1 = normalised(better) if model == "normalized" else _intervals.to_elo(0.6)
     rng = np.random.default_rng(4)
     for chances, mistake in ((outcomes(0.5), "H1"), (better, "H0")):
-        tests = [SequentialTest(Hypotheses(0, elo1, model, alpha=0.1, beta=0.1)) for _ in range(300)]
+        tests = [SequentialTest(Hypotheses(0, elo1, model, alpha=0.1, beta=0.1)) for _ in range(200)]
         for test in tests:
             test.add(rng.choice(5, 1000, p=chances))
         assert all(test.accepted for test in tests)

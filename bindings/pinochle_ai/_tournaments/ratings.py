@@ -1,11 +1,12 @@
 """One Bradley-Terry fit of the whole field."""
 
+from collections import Counter
 from collections.abc import Mapping, Sequence
 
 import numpy as np
 from numpy.typing import NDArray
 
-from pinochle_ai._intervals import ELO_PER_LOGIT, Interval, Z, moments, padded, short_of_certain
+from pinochle_ai._intervals import ELO_PER_LOGIT, Interval, Moments, Z, moments, padded, short_of_certain
 
 _Array = NDArray[np.float64]
 
@@ -14,23 +15,36 @@ def fit(counts: Mapping[tuple[int, int], Sequence[int]], anchor: int) -> dict[in
     """The Elo above the anchor of each other agent that pairings connect to it.
 
     A pair's two games are not independent, so the intervals come from the sandwich estimate, with each
-    pairing's own variance over pairs. As for a single pairing, they are those of the padded counts.
+    pairing's own variance over pairs. They cover those of both the counts and the padded counts.
     """
     rated = sorted(_connected(list(counts), anchor) - {anchor})
     if not rated:
         return {}
     design = np.array([[(agent == a) - (agent == b) for agent in rated] for a, b in counts], dtype=float)
+    # An agent's pairings share one pairing's imagined games, or a large field would be pulled together.
+    opponents = Counter(agent for pairing in counts for agent in pairing)
+    shares = [1 / min(opponents[a], opponents[b]) for a, b in counts]
     seen = [moments(row) for row in counts.values()]
-    pairs = np.array([m.pairs for m in seen], dtype=float)
-    strengths, _ = _maximise(design, pairs, np.array([short_of_certain(m.mean, m.pairs) for m in seen]))
-
-    pairs, scores, variances = np.array([moments(padded(row)) for row in counts.values()]).T
-    centres, curvature = _maximise(design, pairs, scores)
-    influence = np.linalg.solve(curvature, design.T)
-    errors = Z * np.sqrt(influence**2 @ (pairs * variances))
-    lows, highs = np.minimum(centres - errors, strengths), np.maximum(centres + errors, strengths)
+    seen = [
+        m._replace(mean=short_of_certain(m.mean, m.pairs, share / 4))
+        for m, share in zip(seen, shares, strict=True)
+    ]
+    strengths, errors = _estimate(design, seen)
+    centres, padded_errors = _estimate(
+        design, [moments(padded(row, share)) for row, share in zip(counts.values(), shares, strict=True)]
+    )
+    lows = np.minimum(centres - padded_errors, strengths - errors)
+    highs = np.maximum(centres + padded_errors, strengths + errors)
     rows = (ELO_PER_LOGIT * np.array([strengths, lows, highs]).T).tolist()
     return {agent: (elo, (low, high)) for agent, (elo, low, high) in zip(rated, rows, strict=True)}
+
+
+def _estimate(design: _Array, pairings: Sequence[Moments]) -> tuple[_Array, _Array]:
+    """Strengths in logits, and half the widths of their intervals."""
+    pairs, scores, variances = np.array(pairings, dtype=float).T
+    strengths, curvature = _maximise(design, pairs, scores)
+    influence = np.linalg.solve(curvature, design.T)
+    return strengths, Z * np.sqrt(influence**2 @ (pairs * variances))
 
 
 def _connected(pairings: Sequence[tuple[int, int]], anchor: int) -> set[int]:
