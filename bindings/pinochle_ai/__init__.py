@@ -23,7 +23,7 @@ from pinochle_ai._engine import (
 )
 
 if _TYPE_CHECKING:
-    from pinochle_ai import stats
+    from pinochle_ai import interop, stats  # noqa: F401
     from pinochle_ai._analysis.frame import decisions
     from pinochle_ai._analysis.what_if import WhatIf, what_if
     from pinochle_ai._batch import BatchEnv
