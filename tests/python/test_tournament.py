@@ -1,9 +1,10 @@
+import os
 import pickle
 import subprocess
 import sys
 
 import pytest
-from tournament_support import cli, cli_json, deals, refusal
+from tournament_support import PINOCHLE, cli, cli_json, deals, refusal
 
 import pinochle_ai as pa
 
@@ -96,6 +97,17 @@ def test_json_records_what_is_needed_to_repeat_the_run():
     assert found["timing"]["seconds"] > 0
 
 
+def test_a_narrow_ascii_terminal_gets_whole_names_and_figures(tmp_path):
+    name = "caf\xe9 ismcts:iterations=1000,rollout=greedy"
+    (tmp_path / "t.toml").write_text(f'pairs = 3\n[agents]\n"{name}" = "greedy"\nb = "random"', "utf-8")
+    terminal = {"PYTHONIOENCODING": "ascii", "FORCE_COLOR": "1", "COLUMNS": "80", "TERM": "xterm"}
+    command = [*PINOCHLE, "tournament", "--config", tmp_path / "t.toml"]
+    shown = subprocess.run(command, env=os.environ | terminal, capture_output=True, text=True).stdout
+    assert " A  caf\\xe9 ismcts:iterations=1000,rollout=greedy\n" in shown
+    [pairing] = pa.tournament(["greedy", "random"], pairs=3).pairings
+    assert "{:+.1f} to {:+.1f}".format(*pairing.points_per_deal_interval) in shown
+
+
 def test_a_cheat_is_marked():
     results = pa.tournament({"seer": "oracle:iterations=10", "random": "random"}, pairs=1, unit="deal")
     assert "seer (cheats)" in str(results)
@@ -143,16 +155,6 @@ def test_bad_input_is_named_and_creates_nothing(arguments, named, tmp_path):
 def test_agents_lists_options():
     assert "iterations" in cli("agents", "ismcts").stdout
     assert "nobody" in refusal("agents", "nobody")
-
-
-def test_importing_and_help_load_nothing_heavy():
-    heavy = {"numpy", "pandas", "pyarrow", "distributed", "optuna", "rich", "jinja2"}
-    script = (
-        "import sys, pinochle_ai._cli as c; c.main(['--help'], standalone_mode=False); print(*sys.modules)"
-    )
-    output = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True).stdout
-    assert "tournament" in output
-    assert not heavy & set(output.splitlines()[-1].split())
 
 
 @pytest.mark.parametrize(

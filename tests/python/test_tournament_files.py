@@ -143,6 +143,7 @@ def test_a_toml_files_paths_start_from_its_folder(tmp_path):
         (b"gauntlet = 'no'", "true or false"),
         (b"\npairs = ", "line 2"),
         (b"\n# caf\xe9", "line 2 is not UTF-8"),
+        ("pairs =\N{NO-BREAK SPACE}3".encode(), r"'pairs =\xa03'"),
         (b"format = 2", "format 2"),
         (b"agents = [1, 2]", "spec in quotes"),
         (b"[agents]\na = 'greedy'\nunit = 'deal'", "move it above [agents]"),

@@ -1,6 +1,7 @@
 """A tournament described in a TOML file."""
 
 import codecs
+import re
 import tomllib
 from pathlib import Path
 from typing import Any
@@ -11,6 +12,7 @@ from pinochle_ai._tournaments.entrants import Placed
 
 _FORMAT = 1
 _LARGEST_FILE = 1_000_000
+_LONGEST_QUOTE = 100
 
 _KEYS: dict[str, tuple[tuple[type, ...], str]] = {
     "format": ((int,), "a whole number"),
@@ -32,7 +34,7 @@ _KEYS: dict[str, tuple[tuple[type, ...], str]] = {
 def read_config(path: Path) -> dict[str, Any]:
     """Keyword arguments for `tournament`. The database and agent files are found from the file's folder."""
     try:
-        return _settings(tomllib.loads(_text(path)), path.parent)
+        return _settings(_parsed(_text(path)), path.parent)
     except OSError as error:
         raise ValueError(f"cannot read {path}: {error.strerror}") from None
     except (ValueError, TypeError, RecursionError) as error:
@@ -52,6 +54,17 @@ def _text(path: Path) -> str:
         line = data.count(b"\n", 0, error.start) + 1
         raise ValueError(f"line {line} is not UTF-8; save the file in that encoding") from None
     return text.replace("\r\n", "\n").replace("\r", "\n") + "\n"  # so the last line's errors name it
+
+
+def _parsed(text: str) -> dict[str, Any]:
+    try:
+        return tomllib.loads(text)
+    except tomllib.TOMLDecodeError as error:
+        if not (place := re.search(r"at line (\d+)", str(error))):
+            raise
+        line = text.split("\n")[int(place[1]) - 1]
+        # Escaped, because the fault may be a pasted no-break space or curly quote.
+        raise ValueError(f"{error}: {line[:_LONGEST_QUOTE]!a}") from None
 
 
 def _settings(settings: dict[str, Any], folder: Path) -> dict[str, Any]:

@@ -1,12 +1,13 @@
 """Results and progress on the terminal. Users' text goes in as `Text`, which Rich never reads as markup."""
 
 import io
+import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import Any
 
 from rich import box, progress
-from rich.console import Console, Group, RenderableType
+from rich.console import Console, ConsoleOptions, Group, RenderableType, RenderResult
 from rich.table import Column, Table
 from rich.text import Text
 
@@ -36,7 +37,7 @@ def span(interval: Interval | None, style: str) -> str:
 
 def summary(results: Results) -> RenderableType:
     """It shows no times, so that equal games give an equal table."""
-    parts: list[RenderableType] = [Text(heading(results._config) + "; 95% intervals"), _pairings(results)]
+    parts: list[RenderableType] = [Text(heading(results._config) + "; 95% intervals"), _Pairings(results)]
     if len(results.ratings) > 2:
         parts.append(_ratings(results))
     if results.forfeits:
@@ -51,6 +52,8 @@ def as_text(results: Results) -> str:
 
 
 def show(renderable: RenderableType) -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):  # a name that the locale lacks must not cost the table
+        sys.stdout.reconfigure(errors="backslashreplace")
     console = Console(highlight=False)
     if not console.is_terminal:
         console.width = _WIDTH_OF_A_FILE
@@ -76,11 +79,34 @@ def share(score: float, interval: Interval) -> Text:
     return estimate(100 * score, (100 * interval[0], 100 * interval[1]), ".1f")
 
 
-def _pairings(results: Results) -> Table:
-    rows = table("Pairing", "Pairs", "Wins, %", "Points a deal", "Elo", "nElo", "LOS")
+class _Pairings:
+    """Where the names do not fit beside the figures, letters stand for them."""
+
+    def __init__(self, results: Results) -> None:
+        self._results = results
+
+    def __rich_console__(self, console: Console, options: ConsoleOptions) -> RenderResult:
+        labels = {
+            agent["name"]: label(agent["name"], agent["cheats"]) for agent in self._results._config["agents"]
+        }
+        rows = _pairings(self._results, labels)
+        if console.measure(rows, options=options.update_width(10**6)).maximum > options.max_width:
+            letters = {name: _letters(number) for number, name in enumerate(labels)}
+            yield Text("".join(f"\n {letters[name]}  {labels[name]}" for name in labels))
+            rows = _pairings(self._results, letters)
+        yield rows
+
+
+def _letters(number: int) -> str:
+    """A to Z, then AA."""
+    return (_letters(number // 26 - 1) if number >= 26 else "") + chr(ord("A") + number % 26)
+
+
+def _pairings(results: Results, labels: dict[str, str]) -> Table:
+    rows = table("", "Pairs", "Wins, %", "Points a deal", "Elo", "nElo", "LOS")
     for p in results.pairings:
         rows.add_row(
-            Text(f"{label(p.a, p.cheats[0])}\nv {label(p.b, p.cheats[1])}"),
+            Text(f"{labels[p.a]}\nv {labels[p.b]}"),
             f"{p.pairs:,}",
             share(p.score, p.score_interval),
             estimate(p.points_per_deal, p.points_per_deal_interval, "+z.1f"),
