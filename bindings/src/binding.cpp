@@ -26,6 +26,14 @@ void check_range(const py::int_& number, const std::string& what, const py::int_
                             .format(what, low, high, printable ? py::str(number) : "a huge number"));
 }
 
+// pybind11 ignores the `__init__` that follows, as it does any second one.
+PyObject* new_and_constructed(PyTypeObject* type, PyObject* args, PyObject* kwargs) {
+  PyTypeObject* root = type;
+  while (root->tp_base != &PyBaseObject_Type) root = root->tp_base;
+  auto self = py::reinterpret_steal<py::object>(root->tp_new(type, args, kwargs));
+  return self && type->tp_init(self.ptr(), args, kwargs) == 0 ? self.release().ptr() : nullptr;
+}
+
 }  // namespace
 
 void wrong_type(py::handle value, const std::string& what, const std::string& wanted) {
@@ -152,13 +160,7 @@ py::tuple reduced(py::handle cls, const py::tuple& fields) {
 void seal_classes(const py::module_& module) {
   for (const auto& [name, cls] : py::dict(module.attr("__dict__"))) {
     if (!py::isinstance<py::type>(cls)) continue;
-    // Calling the class still works, but Python refuses an inherited `__new__` that is not this slot.
-    reinterpret_cast<PyTypeObject*>(cls.ptr())->tp_new = [](PyTypeObject* type, PyObject* args,
-                                                            PyObject* kwargs) {
-      PyTypeObject* root = type;
-      while (root->tp_base != &PyBaseObject_Type) root = root->tp_base;
-      return root->tp_new(type, args, kwargs);
-    };
+    reinterpret_cast<PyTypeObject*>(cls.ptr())->tp_new = &new_and_constructed;
     // Under protocols 0 and 1 Python's default would abort in pybind11.
     if (!py::hasattr(cls, "_restore")) {
       cls.attr("__reduce__") = py::cpp_function(
