@@ -63,7 +63,7 @@ def duel(title: str, ours: int, theirs: int, pairs: int) -> None:
         f"{title}: our {ours:,} iterations against its {theirs:,}, {pairs} mirrored pairs of deals\n"
         "  points a deal {:+.1f} ({:+.1f} to {:+.1f})".format(p.points_per_deal, *p.points_per_deal_interval),
         "wins {:.1%} ({:.1%} to {:.1%})".format(p.score, *p.score_interval),
-        "ms an action {:.3g} and {:.3g}".format(*p.ms_per_action),
+        "wall-clock ms an action {:.3g} and {:.3g}".format(*p.ms_per_action),
         sep=", ",
         flush=True,
     )
