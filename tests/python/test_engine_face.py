@@ -36,7 +36,7 @@ def test_cards_are_read_as_people_type_them(typed, meant):
 def test_cards_and_actions_have_the_documented_ids():
     cards = [pa.Card(rank + suit) for suit in "CDHS" for rank in "9JQKTA"]
     assert [int(card) for card in cards] == list(range(24))
-    assert sorted(reversed(cards)) == cards == [pa.Action(number).card for number in range(24)]
+    assert sorted(cards[12:] + cards[:12]) == cards == [pa.Action(number).card for number in range(24)]
     assert (cards[22].rank, cards[22].suit, f"{cards[22]:>3}") == ("T", "S", " TS")
     assert [str(pa.Action(n)) for n in (24, 25, 28, 41)] == [
         "pass",

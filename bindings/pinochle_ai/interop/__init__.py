@@ -1,4 +1,4 @@
-"""Pinochle for other libraries, in the modules `pettingzoo` and `openspiel`. Both need the extra `interop`."""
+"""Pinochle for other libraries: the modules `pettingzoo` and `openspiel`, with the extra `interop`."""
 
 import importlib as _importlib
 from typing import TYPE_CHECKING as _TYPE_CHECKING
