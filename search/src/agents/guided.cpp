@@ -2,7 +2,7 @@
 // docs/learning.md explains the method.
 #include <algorithm>
 #include <cmath>
-#include <cstdlib>
+#include <utility>
 
 #include "decision.hpp"
 #include "pinochle/search/flat.hpp"
@@ -12,21 +12,18 @@
 namespace pinochle {
 namespace {
 
-float envf(const char* n, float d) {
-  const char* s = std::getenv(n);
-  return s ? std::atof(s) : d;
-}
 // In points. Before any rollout an action is taken to trail the favourite by so much for each unit of
 // log odds, give or take the spread.
-const double kPointsPerLogOdds = envf("GAP", 0.6);
-const double kPriorSpread = envf("SPREAD", 4);
+constexpr double kPointsPerLogOdds = 0.6;
+constexpr double kPriorSpread = 5;
 // The part of the networks' error that no number of worlds averages away.
-const double kModelError = envf("BIAS", 1);
-// An action is dropped when it trails the leader by this many standard errors.
-const double kDropAt = envf("DROP", 2);
+constexpr double kModelError = 1.5;
+// An action has a hope while it trails the leader by less than this many standard errors.
+constexpr double kHopeAt = 2;
 // The solver is spent on actions that the networks put this near the best.
-const double kWorthSolving = envf("WORTH", 15);
-constexpr int kWorldsPerRound = 16;
+constexpr double kWorthSolving = 10;
+constexpr int kChallengers = 2;
+constexpr int kWorldsPerRound = 24;
 
 // Each action's reward less the favourite's, in the same worlds.
 using Gains = std::array<Tally, kActions>;
@@ -78,17 +75,21 @@ class Judge {
     return best;
   }
 
-  // The actions that may yet prove better than the leader, and the leader.
-  Actions contenders(Actions actions, const Gains& gains) const {
-    const int best = leader(actions, gains, false);
+  // The leader, and the actions with the best hope of beating it, if any have one.
+  Actions contenders(Actions legal, const Gains& gains) const {
+    const int best = leader(legal, gains, false);
     const Estimate top = estimate(best, gains[best], false);
-    Actions left = Actions{1} << best;
-    for (const int action : BitsOf(actions)) {
+    std::array<double, kActions> hopes{};
+    for (const int action : BitsOf(legal & ~(Actions{1} << best))) {
       const Estimate own = estimate(action, gains[action], false);
-      if (own.mean + kDropAt * std::sqrt(own.variance + top.variance) > top.mean)
-        left |= Actions{1} << action;
+      hopes[action] = own.mean + kHopeAt * std::sqrt(own.variance + top.variance) - top.mean;
     }
-    return left;
+    Actions chosen = Actions{1} << best;
+    for (int i = 0; i < kChallengers; ++i) {
+      auto* const most = std::ranges::max_element(hopes);
+      if (std::exchange(*most, 0) > 0) chosen |= Actions{1} << (most - hopes.begin());
+    }
+    return chosen;
   }
 
  private:
@@ -100,20 +101,22 @@ class Judge {
 // Rolls out the contenders in shared worlds until one is left, or the budget or the list runs out.
 SearchResult race(const Decision& decision, const Judge& judge, std::span<const WeightedWorld> list,
                   const Budget& budget, Rng& rng, Gains& gains) {
-  const RolloutOptions options = decision.rollout_options();
+  const Table& table = decision.position.table;
+  RolloutOptions options = decision.rollout_options();
+  options.paired_from = table.trick + (table.phase == Phase::kMeld ? 1 : 0);
   const bool once = options.policy != RolloutPolicy::kRandom;
   Rollouts rollouts(decision.game, decision.position.table.trump, options, budget.poll);
   WorldSource source(decision, list);
   SharedWorlds worlds(decision.game, [&](Rng& luck) { return source.next(once, luck); }, std::ref(rollouts));
   const bool drops = !decision.wants_values && (list.empty() || !once);
   const Actions favourite = Actions{1} << judge.favourite();
-  Actions left = decision.view.legal();
+  Actions left = decision.allowed();
   SearchResult result;
   result.depth = 1;
   std::array<Outcome, kWorldsPerRound> base{};
   std::array<Outcome, kWorldsPerRound> outcomes{};
   for (Timer timer(budget);;) {
-    if (drops) left = judge.contenders(left, gains);
+    if (drops) left = judge.contenders(decision.allowed(), gains);
     const int actions = count_bits(left | favourite);
     const int allowed =
         drops && count_bits(left) == 1 ? 0 : timer.allows(result.iterations, kWorldsPerRound * actions);
@@ -147,7 +150,7 @@ void solve_worlds(const Decision& decision, const Judge& judge, std::span<const 
   Rng unused(0);
   const auto merit = [&](int action) { return judge.estimate(action, gains[action], true).mean; };
   std::vector<int> order;
-  for (const int action : BitsOf(decision.view.legal())) {
+  for (const int action : BitsOf(decision.allowed())) {
     if (decision.wants_values || merit(action) > merit(id_of(verdict.best)) - kWorthSolving * judge.point())
       order.push_back(action);
   }
@@ -186,7 +189,7 @@ Verdict run_guided_search(const Decision& decision) {
   for (int thread = 1; thread < threads; ++thread) {
     for (int action = 0; action < kActions; ++action) gains[0][action].add(gains[thread][action]);
   }
-  Verdict verdict{result, action_with_id(judge.leader(decision.view.legal(), gains[0], result.exact))};
+  Verdict verdict{result, action_with_id(judge.leader(decision.allowed(), gains[0], result.exact))};
   if (result.exact && config.solver) solve_worlds(decision, judge, list, timer, gains[0], verdict);
   return verdict;
 }
