@@ -1,10 +1,13 @@
+import hashlib
 import json
+from pathlib import Path
 
 import pytest
 from click.testing import CliRunner
 
 import pinochle_ai as pa
 from pinochle_ai._cli import main
+from pinochle_ai._engine import Trainer
 from pinochle_ai._training import Training
 
 QUICK = ["--deals", "288", "--pairs", "2"]
@@ -61,3 +64,17 @@ def test_nothing_of_another_run_is_overwritten(tmp_path):
 @pytest.mark.parametrize("opponent", ["ismcts", "greedy:tempo=1"])
 def test_only_plain_greedy_and_policy_can_be_frozen(tmp_path, opponent):
     assert "a frozen opponent is" in train(tmp_path / "w", *QUICK, "--against", opponent).stderr
+
+
+def test_a_checkpoint_and_a_curve_of_format_1_resume(tmp_path):
+    # The checkpoint of an untrained run is too large to keep, so its digest stands in for it.
+    checkpoint = Trainer(pa.Rules(), 1, 288, None, None).checkpoint()
+    assert (
+        hashlib.sha256(checkpoint).hexdigest()
+        == "549aa67e45c916aa6bbafa85e27e0b7af43f842b8b18205ca9bb4848da1a69bc"
+    )
+    (tmp_path / "w.checkpoint").write_bytes(checkpoint)
+    (tmp_path / "w.curve.json").write_bytes((Path(__file__).parents[1] / "data/curve-v1.json").read_bytes())
+    curve = json.loads(train(tmp_path / "w", *QUICK, "--json").stdout)["curve"]
+    assert [point["deals"] for point in curve] == [0, 96, 192, 288]
+    assert curve[0] == {"deals": 0, "points_per_deal": -200.5, "error": 20.25}

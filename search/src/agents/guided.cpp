@@ -110,13 +110,13 @@ SearchResult race(const Decision& decision, const Judge& judge, std::span<const 
   SharedWorlds worlds(decision.game, [&](Rng& luck) { return source.next(once, luck); }, std::ref(rollouts));
   const bool drops = !decision.wants_values && (list.empty() || !once);
   const Actions favourite = Actions{1} << judge.favourite();
-  Actions left = decision.allowed();
+  Actions left = decision.view.legal();
   SearchResult result;
   result.depth = 1;
   std::array<Outcome, kWorldsPerRound> base{};
   std::array<Outcome, kWorldsPerRound> outcomes{};
   for (Timer timer(budget);;) {
-    if (drops) left = judge.contenders(decision.allowed(), gains);
+    if (drops) left = judge.contenders(decision.view.legal(), gains);
     const int actions = count_bits(left | favourite);
     const int allowed =
         drops && count_bits(left) == 1 ? 0 : timer.allows(result.iterations, kWorldsPerRound * actions);
@@ -150,7 +150,7 @@ void solve_worlds(const Decision& decision, const Judge& judge, std::span<const 
   Rng unused(0);
   const auto merit = [&](int action) { return judge.estimate(action, gains[action], true).mean; };
   std::vector<int> order;
-  for (const int action : BitsOf(decision.allowed())) {
+  for (const int action : BitsOf(decision.view.legal())) {
     if (decision.wants_values || merit(action) > merit(id_of(verdict.best)) - kWorthSolving * judge.point())
       order.push_back(action);
   }
@@ -189,7 +189,7 @@ Verdict run_guided_search(const Decision& decision) {
   for (int thread = 1; thread < threads; ++thread) {
     for (int action = 0; action < kActions; ++action) gains[0][action].add(gains[thread][action]);
   }
-  Verdict verdict{result, action_with_id(judge.leader(decision.allowed(), gains[0], result.exact))};
+  Verdict verdict{result, action_with_id(judge.leader(decision.view.legal(), gains[0], result.exact))};
   if (result.exact && config.solver) solve_worlds(decision, judge, list, timer, gains[0], verdict);
   return verdict;
 }

@@ -1,0 +1,102 @@
+"""What the strength experiments share: a duel of mirrored pairs, and putting a table into the docs."""
+
+import argparse
+import math
+import re
+import statistics
+import zlib
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import pinochle_ai as pa
+
+DOCS = Path(__file__).resolve().parents[1] / "docs"
+# Training and tuning use seeds below 1,000.
+FRESH_SEED = 20_261_225
+# No deal is cut short by a win.
+PLAYED_OUT = "standard:target=30000"
+
+
+class Margin(NamedTuple):
+    mean: float
+    error: float  # half the 95% interval
+
+    def __str__(self) -> str:
+        return f"{self.mean:+.1f} ± {self.error:.1f}"
+
+
+class Duel(NamedTuple):
+    pairing: Any
+    raw: Margin
+    net: Margin  # of the draws' luck; the raw margin again if a side sees the stock
+
+
+def margin_of(values: Sequence[float]) -> Margin:
+    # Student's t, to first order in 1 / n.
+    return Margin(
+        statistics.fmean(values),
+        (1.96 + 2.5 / (len(values) - 1)) * statistics.stdev(values) / math.sqrt(len(values)),
+    )
+
+
+def replayed(row: Any) -> pa.Deal:
+    deal = pa.Deal(deck=row.deck, dealer=row.dealer, scores=(row.scores_0, row.scores_1))
+    for action in row.actions.split():
+        deal.apply(action)
+    return deal
+
+
+class Experiment:
+    def __init__(self, description: str | None) -> None:
+        parser = argparse.ArgumentParser(description=description)
+        parser.add_argument("--quick", action="store_true", help="a token run, which writes nothing")
+        parser.add_argument("--scale", type=float, default=1, help="multiplies every number of pairs")
+        parser.add_argument("--workers", type=int)
+        parser.add_argument(
+            "--keep", type=Path, metavar="FOLDER", help="store the games there, to resume or extend"
+        )
+        self._arguments = parser.parse_args()
+        self.quick: bool = self._arguments.quick
+
+    def play(self, a: str, b: str, pairs: int, **settings: Any) -> pa.Results:
+        pairs = 2 if self.quick else max(2, round(pairs * self._arguments.scale))
+        if self.quick:
+            a, b = (re.sub(r"(ms|iterations)=[\d.]+", "ms=0.02", spec) for spec in (a, b))
+        if folder := self._arguments.keep:
+            folder.mkdir(parents=True, exist_ok=True)
+            settings["db"] = folder / f"{zlib.crc32(repr((a, b, sorted(settings.items()))).encode()):08x}.db"
+        return pa.tournament(
+            [a, b], pairs=pairs, seed=FRESH_SEED, workers=self._arguments.workers, progress=True, **settings
+        )
+
+    def duel(self, a: str, b: str, pairs: int) -> Duel:
+        """a's points a deal over b, on single deals from 0-0."""
+        results = self.play(a, b, pairs, unit="deal")
+        [pairing] = results.pairings
+        raw: dict[int, float] = defaultdict(float)
+        net: dict[int, float] = defaultdict(float)
+        row: Any
+        for row in results.to_frame().itertuples():
+            deal, half = replayed(row), 0.5 if row.game == 0 else -0.5  # a is player 0 in game 0
+            lead = deal.scores[0] - deal.scores[1]
+            raw[row.pair] += half * lead
+            net[row.pair] += half * (lead - (0 if any(pairing.cheats) else pa.luck(deal)))
+        return Duel(pairing, margin_of(list(raw.values())), margin_of(list(net.values())))
+
+    def publish(self, page: str, name: str, header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
+        """Prints a table, and puts it in place of the one that follows `<!-- name -->` in the page."""
+        lines = [header, ["---"] * len(header), *rows]
+        table = "".join(f"| {' | '.join(map(str, line))} |\n" for line in lines)
+        print(table, flush=True)
+        if not self.quick:
+            path = DOCS / page
+            path.write_text(
+                re.sub(rf"(<!-- {name} -->\n)(\|.*\n)*", lambda found: found[1] + table, path.read_text())
+            )
+
+
+def share(pairing: Any) -> str:
+    low, high = pairing.score_interval
+    return f"{pairing.score:.1%} ({low:.1%} to {high:.1%})"

@@ -1,0 +1,31 @@
+"""What each part of `champion` adds: it plays `policy` with one part changed at a time."""
+
+from _duels import Experiment
+
+BUDGET = "ms=5,objective=points"
+CHANGES = {
+    "nothing": "",
+    "no inference": "inference=off",
+    "no prior: every action, and the best mean": "prior=off",
+    "no value network: rollouts to the playoff": "horizon=12",
+    "no rollouts: the value network after this trick": "horizon=0",
+    "greedy rollouts": "rollout=greedy",
+    "no list of worlds, and so no solver, at trick 12": "enumerate=off",
+    "no solver at all": "solver=off",
+}
+
+if __name__ == "__main__":
+    experiment = Experiment(__doc__)
+    rows = []
+    for change, option in CHANGES.items():
+        duel = experiment.duel(f"champion:{BUDGET},{option}".rstrip(","), "policy", 250)
+        rows.append([change, f"`{option}`" if option else "", duel.pairing.pairs, duel.net])
+    for change, spec in {
+        "`policy` without its solver": "policy:solver=off",
+        "`greedy` with the solver": "greedy:solver=on",
+    }.items():
+        duel = experiment.duel(spec, "policy", 1000)
+        rows.append([change, f"`{spec}`", duel.pairing.pairs, duel.net])
+    experiment.publish(
+        "strength.md", "ingredients", ["Changed", "Option", "Pairs", "Points a deal over `policy`"], rows
+    )

@@ -1,0 +1,45 @@
+import statistics
+import subprocess
+import sys
+
+import pytest
+from engine_support import ROOT
+
+import pinochle_ai as pa
+
+
+@pytest.mark.parametrize(
+    ("script", "sign"),
+    [
+        ("best_response", "Its best response wins"),
+        ("champion", "Matches won"),
+        ("ingredients", "no inference"),
+        ("match_objective", "900-900"),
+        ("match_table", "the non-dealer wins"),
+        ("strength", "oracle (cheats)"),
+    ],
+)
+def test_a_quick_run_prints_its_table(script, sign, tmp_path):
+    path = ROOT / "experiments" / f"{script}.py"
+    assert sign in subprocess.check_output([sys.executable, path, "--quick"], cwd=tmp_path, text=True)
+
+
+def played(seed, agents):
+    deal = pa.Deal(seed)
+    while not deal.is_over:
+        deal.apply(agents[deal.player].act(deal.view(deal.player)))
+    return deal
+
+
+def test_luck_has_no_mean_even_between_unequal_players():
+    agents = [pa.agent("greedy"), pa.agent("random", 1)]
+    lucks = [pa.luck(played(seed, agents)) for seed in range(400)]
+    assert abs(statistics.fmean(lucks)) < 3 * statistics.stdev(lucks) / 20 < 20
+
+
+def test_luck_explains_much_of_a_margin():
+    deals = [played(seed, [pa.agent("policy")] * 2) for seed in range(100)]
+    assert (
+        statistics.correlation([d.scores[0] - d.scores[1] for d in deals], [pa.luck(d) for d in deals]) > 0.7
+    )
+    assert pa.luck(pa.Deal(1)) == 0
