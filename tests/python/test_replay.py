@@ -111,6 +111,13 @@ def test_a_bad_line_is_named_with_the_cause(tmp_path, line, reason):
     assert f"line 3: {reason}" in refusal("replay", written(tmp_path, f"{json.dumps(FIELDS)}\n\n{line}\n"))
 
 
+def test_a_damaged_deal_is_never_taken_for_a_comment_or_a_title(db, tmp_path):
+    rows = db.with_suffix(".csv").read_text().replace("\n1,", "\n#REF!,", 1)
+    assert "line 2: its format" in refusal("replay", written(tmp_path, rows))
+    lines = db.with_suffix(".jsonl").read_text()[1:]
+    assert "line 1: not JSON" in refusal("replay", written(tmp_path, lines))
+
+
 def test_other_files_are_refused(tmp_path):
     assert "holds no deals" in refusal("replay", written(tmp_path, "Dear diary\n"))
     assert "cannot read" in refusal("replay", tmp_path / "missing.jsonl")

@@ -100,10 +100,12 @@ def _by_seat(fields: Mapping[str, Any], name: str) -> list[Any] | None:
 
 
 def _whole(name: str, value: object) -> int:
-    """Takes what spreadsheets make of a whole number too: 40.0, 40,00 and 1,020."""
+    """Takes what spreadsheets make of a whole number too: 40.0, 40,00, 1,020 and 4E+01."""
     text = str(value).strip().lstrip("'+")
     if found := re.fullmatch(r"(\d{1,9})(?:[.,]00?)?|([1-9]\d?)[,.'\s](\d{3})(?:[.,]00?)?", text):
         return int("".join(found.groups("")))
+    if re.fullmatch(r"\d(\.\d+)?[eE]\+?0?\d", text) and float(text).is_integer():
+        return int(float(text))
     raise ValueError(f"its {name} must be a whole number from 0 up, not {text[:40]!r}")
 
 

@@ -55,13 +55,13 @@ def _lines(path: Path, text: TextIOWrapper) -> _Lines:
         if len(line) > LONGEST_LINE:
             raise ValueError(f"{path}, line {number}: a line may have at most {LONGEST_LINE:,} characters")
         line = line.strip(" \n\ufeff\x1a")  # joined files have a byte order mark each
-        if line.strip() and not line.startswith(("#", "//")):
+        if line.strip() and not line.startswith(("# ", "//", "```")):  # but #REF! starts a row
             yield number, line
 
 
 def _text_rows(path: Path, lines: _Lines) -> Iterator[Row]:
     for first in itertools.islice(lines, _MOST_TITLE_LINES):
-        if first[1].lstrip().startswith(("{", "[")):
+        if first[1].lstrip().startswith(("{", "[")) or '"deck":' in first[1]:
             return _json_rows(path, first, lines)
         for delimiter in ",;\t|":
             names = [field_name(name) for name in next(csv.reader([first[1]], delimiter=delimiter))]

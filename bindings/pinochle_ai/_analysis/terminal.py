@@ -144,7 +144,8 @@ def _trick(noted: Sequence[tuple[Move, str]], names: Sequence[str]) -> list[str]
 
 def _costs(moves: Sequence[Move], reviews: Sequence[Review], names: Sequence[str]) -> Iterator[str]:
     yield ""
-    yield "[X +N]: the reviewer takes X, for N points more. ? marks a cost whose 95% interval is above 0."
+    yield "[X +N]: the reviewer takes X, which measures N points better (or worse, with a minus)."
+    yield "? marks a cost whose 95% interval lies above 0."
     mistakes = Counter(move.player for move, found in zip(moves, reviews, strict=True) if found.is_mistake)
     for seat in (0, 1):
         costs = [
