@@ -30,15 +30,21 @@ class Timing(NamedTuple):
     end: float
     coordinator_seconds: float
     coordinator_megabytes: float
+    worker_seconds: float  # of local workers alone
+
+
+def children_seconds() -> float:
+    usage = resource.getrusage(resource.RUSAGE_CHILDREN)
+    return usage.ru_utime + usage.ru_stime
 
 
 def timed(agents: tuple[object, object], deals: int, where: dict[str, Any]) -> Timing:
     pa.tournament(agents, pairs=1, unit="deal", **where)  # imports are not the tournament's time
     with tempfile.TemporaryDirectory() as folder:
-        start, busy = time.time(), time.process_time()
+        start, busy, children = time.time(), time.process_time(), children_seconds()
         pa.tournament(agents, pairs=deals // 2, unit="deal", db=Path(folder, "speed.db"), **where)
         peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / (1e6 if sys.platform == "darwin" else 1e3)
-        return Timing(start, time.time(), time.process_time() - busy, peak)
+        return Timing(start, time.time(), time.process_time() - busy, peak, children_seconds() - children)
 
 
 def measure(title: str, agents: tuple[object, object], deals: int, copies: int = 1, **where: Any) -> float:
@@ -49,7 +55,10 @@ def measure(title: str, agents: tuple[object, object], deals: int, copies: int =
     rate = deals / (max(t.end for t in timings) - min(t.start for t in timings))
     cost = 1e6 * sum(t.coordinator_seconds for t in timings) / deals
     memory = max(t.coordinator_megabytes for t in timings)
-    print(f"  {title:<28}{rate:>9,.0f} deals/s   coordinator: {cost:6.1f} us a deal, {memory:4.0f} MB")
+    line = f"  {title:<28}{rate:>9,.0f} deals/s   coordinator: {cost:6.1f} us a deal, {memory:4.0f} MB"
+    if "workers" in where and Lowest not in agents:  # a Python agent's own process would go uncounted
+        line += f"   workers: {1e6 * sum(t.worker_seconds for t in timings) / deals:,.1f} us a deal"
+    print(line, flush=True)
     return rate
 
 

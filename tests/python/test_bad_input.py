@@ -144,6 +144,8 @@ def test_methods_refuse_a_wrong_self_and_survive_odd_arguments(value):
     for name, member in vars(type(value)).items():
         function = member.fget if isinstance(member, property) else getattr(value, name)
         function = getattr(function, "__func__", function)
+        if name.startswith("_repr_"):  # notebook pictures, which are plain Python
+            continue
         if not callable(function) or name in ("__init__", "__eq__", "__lt__", "perft", "apply"):
             continue
         assert outcomes(function, [None, object()]) == 0, name
