@@ -13,6 +13,8 @@ from typing import Any, Self
 
 from pinochle_ai._engine import Agent
 
+MODULE_PREFIX = "_pinochle_agent_"
+
 
 def agent(spec: str, seed: int | None = None) -> Agent | Any:
     """The agent `name[:option=value,...]`, or your own as `file.py::Class[:option=value,...]`.
@@ -94,7 +96,7 @@ class AgentFile:
 
     def _module(self) -> types.ModuleType:
         # Named by its place and text: a file called random.py shadows nothing, and an edited one runs again.
-        name = "_pinochle_agent_" + hashlib.sha256(bytes(self.path) + self.source).hexdigest()[:16]
+        name = MODULE_PREFIX + hashlib.sha256(bytes(self.path) + self.source).hexdigest()[:16]
         if name not in sys.modules:
             if str(self.path.parent) not in sys.path:
                 sys.path.append(str(self.path.parent))  # for the modules beside it

@@ -43,6 +43,23 @@ def test_classes_and_objects_enter():
     assert results.to_dict()["agents"][2]["options"] == {"n": -1}
 
 
+def test_an_object_made_from_a_file_enters():
+    results = pa.tournament([pa.agent(user("Lowest")), "random"], pairs=1, unit="deal", workers=1)
+    assert (results.pairings[0].deals, results.forfeits) == (2, [])
+
+
+def test_a_scripts_class_enters_from_a_spawned_process(tmp_path):
+    script = tmp_path / "study.py"
+    script.write_text(
+        "import multiprocessing, pinochle_ai as pa\n"
+        "class First:\n"
+        "    def act(self, view): return view.legal_actions()[0]\n"
+        "def play(): print(pa.tournament([First, 'random'], pairs=1, unit='deal').pairings[0].deals)\n"
+        "if __name__ == '__main__': multiprocessing.get_context('spawn').Process(target=play).start()\n"
+    )
+    assert subprocess.run([sys.executable, script], capture_output=True, text=True).stdout == "2\n"
+
+
 def test_a_script_needs_no_main_guard(tmp_path):
     script = tmp_path / "study.py"
     script.write_text(

@@ -4,12 +4,13 @@ import hashlib
 import inspect
 import json
 import pickle
+import sys
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from pinochle_ai._agents import AgentFile, names_a_file, with_options
+from pinochle_ai._agents import MODULE_PREFIX, AgentFile, names_a_file, with_options
 from pinochle_ai._engine import Agent
 from pinochle_ai._text import printable
 
@@ -89,6 +90,10 @@ def _python_object(agent: object) -> Entrant:
     if not callable(getattr(agent, "act", None)):
         raise TypeError(f"{agent!r} is no agent: give a spec, or a class or object with a method act(view)")
     cls = agent if isinstance(agent, type) else type(agent)
+    # No worker can import these: an agent file that was loaded here, and a script under multiprocessing.
+    for key, module in list(sys.modules.items()):
+        if key.startswith((MODULE_PREFIX, "__mp_main__")):
+            cloudpickle.register_pickle_by_value(module)
     try:
         code = cloudpickle.dumps(agent)
     except Exception as error:
