@@ -36,7 +36,7 @@ struct AgentConfig {
   RolloutPolicy rollout = RolloutPolicy::kRandom;
   bool solver = false;
   bool enumerate = false;
-  double exploration = 0.7;
+  double exploration = 1;
   int batch = 1;
   int repeats = 1;
   int memory = 256;
