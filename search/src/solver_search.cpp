@@ -7,6 +7,8 @@ namespace {
 
 constexpr int kTableBits = 16;
 constexpr int kInfinity = 30'000;
+// A lead is proved only by answering every open reply, so one with fewer of them is tried sooner.
+constexpr int kCostOfReply = 30;
 
 LayoutId layout_in(Position position, int suit) { return static_cast<LayoutId>(position >> 16 * suit); }
 
@@ -21,7 +23,18 @@ struct Search::Trick {
   int base;  // the leader scores this, plus the next leader's score or, if the trick is lost, minus it
   bool lost;
   bool last_reply;
+  Bounds rest;  // on the next leader's score
+
+  Bounds bounds() const {
+    return {base + (lost ? -rest.upper : rest.lower), base + (lost ? -rest.lower : rest.upper)};
+  }
+};
+
+struct Search::Lead {
   Bounds bounds;
+  int promise;
+  Trick* first;  // its replies
+  Trick* end;
 };
 
 struct Search::Tricks {
@@ -56,17 +69,14 @@ Bounds Search::bounds(Position position) const {
   return {std::ranges::max(sum.leader), sum.total - std::ranges::max(sum.other)};
 }
 
-void Search::list(Position position, Tricks& tricks) const {
+void Search::list(Position position, Tricks& tricks) {
   Position turned = 0;
   for (int suit = 0; suit < kSuits; ++suit)
     turned = with(turned, suit, layouts_[layout_in(position, suit)].turned);
   const int total = floors(position).total;
   const auto add = [&](Position next, int score, bool lost, bool last_reply) {
-    const Bounds rest = bounds(next);
-    const int base = lost ? total - score : score;
-    const Bounds mine =
-        lost ? Bounds{base - rest.upper, base - rest.lower} : Bounds{base + rest.lower, base + rest.upper};
-    tricks.items[tricks.size++] = {next, base, lost, last_reply, mine};
+    __builtin_prefetch(&slot_of(next));
+    tricks.items[tricks.size++] = {next, lost ? total - score : score, lost, last_reply, bounds(next)};
   };
   const Layout& their_trumps = layouts_[layout_in(turned, 0)];
   for (int suit = 0; suit < kSuits; ++suit) {
@@ -91,11 +101,43 @@ void Search::list(Position position, Tricks& tricks) const {
   }
 }
 
-int Search::test(Position position, int need) {
-  const Bounds sure = bounds(position);
+int Search::test(Position position, int need) { return test(position, bounds(position), need); }
+
+Search::Entry& Search::slot_of(Position position) {
+  return table_[position * 0x9E3779B97F4A7C15 >> (64 - kTableBits)];
+}
+
+// Tightens the bounds of a lead's replies by what the table knows, and sums them up.
+Search::Lead Search::judge(std::span<Trick> replies, int need) {
+  Lead lead = {{kInfinity, kInfinity}, 0, replies.data(), replies.data() + replies.size()};
+  int open = 0;
+  for (Trick& trick : replies) {
+    const Entry& entry = slot_of(trick.next);
+    const bool known = entry.key == trick.next;
+    trick.rest = {known ? entry.lower : trick.rest.lower, known ? entry.upper : trick.rest.upper};
+    const Bounds mine = trick.bounds();
+    lead.bounds = {std::min(lead.bounds.lower, mine.lower), std::min(lead.bounds.upper, mine.upper)};
+    open += mine.lower < need ? 1 : 0;
+  }
+  lead.promise = lead.bounds.lower + lead.bounds.upper - kCostOfReply * open;
+  return lead;
+}
+
+int Search::test_replies(const Lead& lead, int need) {
+  int worst = kInfinity;
+  const auto outlook = [](const Trick& trick) { return trick.bounds().lower + trick.bounds().upper; };
+  for (Trick* left = lead.first; left != lead.end && worst >= need; ++left) {
+    std::swap(*left, *std::ranges::min_element(left, lead.end, {}, outlook));
+    worst = std::min(worst, left->lost ? left->base - test(left->next, left->rest, left->base - need + 1)
+                                       : left->base + test(left->next, left->rest, need - left->base));
+  }
+  return worst;
+}
+
+int Search::test(Position position, Bounds sure, int need) {
   if (sure.lower >= need) return sure.lower;
   if (sure.upper < need) return sure.upper;
-  Entry& slot = table_[position * 0x9E3779B97F4A7C15 >> (64 - kTableBits)];
+  Entry& slot = slot_of(position);
   Entry entry = slot;
   if (entry.key != position)
     entry = {position, static_cast<std::int16_t>(sure.lower), static_cast<std::int16_t>(sure.upper)};
@@ -105,40 +147,24 @@ int Search::test(Position position, int need) {
 
   Tricks tricks;
   list(position, tricks);
-  struct Lead {
-    int promise;
-    int first;
-    int end;
-  };
   std::array<Lead, kHandSize> leads;
   int count = 0;
   int best = -kInfinity;
-  for (int first = 0, end = 0; first < tricks.size; first = end) {
-    Bounds lead = {kInfinity, kInfinity};
-    do {
-      lead = {std::min(lead.lower, tricks.items[end].bounds.lower),
-              std::min(lead.upper, tricks.items[end].bounds.upper)};
-    } while (!tricks.items[end++].last_reply);
-    if (lead.lower >= need)
-      best = std::max(best, lead.lower);
-    else if (lead.upper < need)
-      best = std::max(best, lead.upper);
-    else
-      leads[count++] = {lead.lower + lead.upper, first, end};
-  }
-  std::sort(leads.begin(), leads.begin() + count,
-            [](const Lead& a, const Lead& b) { return a.promise > b.promise; });
-  for (int index = 0; index < count && best < need; ++index) {
-    const std::span replies(&tricks.items[leads[index].first], leads[index].end - leads[index].first);
-    std::ranges::sort(replies, {},
-                      [](const Trick& trick) { return trick.bounds.lower + trick.bounds.upper; });
-    int worst = kInfinity;
-    for (const Trick& trick : replies) {
-      worst = std::min(worst, trick.lost ? trick.base - test(trick.next, trick.base - need + 1)
-                                         : trick.base + test(trick.next, need - trick.base));
-      if (worst < need) break;
+  for (int first = 0, end = 0; first < tricks.size && best < need; first = end) {
+    for (end = first + 1; !tricks.items[end - 1].last_reply;) ++end;
+    const Lead lead = judge(std::span(tricks.items).subspan(first, end - first), need);
+    if (lead.bounds.lower >= need) {
+      best = lead.bounds.lower;
+    } else if (lead.bounds.upper < need) {
+      best = std::max(best, lead.bounds.upper);
+    } else {
+      leads[count++] = lead;
     }
-    best = std::max(best, worst);
+  }
+  while (count > 0 && best < need) {
+    Lead& lead = *std::ranges::max_element(leads.begin(), leads.begin() + count, {}, &Lead::promise);
+    best = std::max(best, test_replies(lead, need));
+    lead = leads[--count];
   }
   (best >= need ? entry.lower : entry.upper) = static_cast<std::int16_t>(best);
   slot = entry;

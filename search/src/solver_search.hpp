@@ -3,6 +3,7 @@
 
 #include <array>
 #include <cstdint>
+#include <span>
 #include <vector>
 
 #include "solver_floors.hpp"
@@ -13,10 +14,10 @@ namespace pinochle::solver {
 // The layouts between two tricks as the leader sees them, 16 bits each, trumps lowest.
 using Position = std::uint64_t;
 
-// On the leader's score.
+// On the leader's score. It has no defaults, so that a list of tricks costs nothing until it is filled.
 struct Bounds {
-  int lower = 0;
-  int upper = 0;
+  int lower;
+  int upper;
 };
 
 class Search {
@@ -37,7 +38,13 @@ class Search {
   };
   struct Trick;
   struct Tricks;
-  void list(Position position, Tricks& tricks) const;
+  struct Lead;
+
+  int test(Position position, Bounds sure, int need);
+  int test_replies(const Lead& lead, int need);
+  Lead judge(std::span<Trick> replies, int need);
+  void list(Position position, Tricks& tricks);
+  Entry& slot_of(Position position);
   Floors floors(Position position) const;
 
   Layouts layouts_;
