@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <ranges>
 
 #include "pinochle/learn/belief.hpp"
 #include "pinochle/search/endgame.hpp"
@@ -200,7 +199,8 @@ void SelfPlay::learn_values() {
   pass_.clear();
   for (std::size_t i = 0; i < runs_.size(); ++i) {
     float outcome = values_[i] + static_cast<float>(margin_so_far(runs_[i].state.table, rules_));
-    for (const Step& step : std::views::reverse(runs_[i].steps)) {
+    for (std::size_t left = runs_[i].steps.size(); left > 0; --left) {
+      const Step& step = runs_[i].steps[left - 1];
       if (!step.after.table.in_playoff()) {
         describe_both_hands(step.after, step.after.player() == runs_[i].learner, pass_.add());
         targets.push_back(reward_for(step.after.player(),
