@@ -15,8 +15,6 @@ import pinochle_ai as pa
 DOCS = Path(__file__).resolve().parents[1] / "docs"
 # Training and tuning use seeds below 1,000.
 FRESH_SEED = 20_261_225
-# No deal is cut short by a win.
-PLAYED_OUT = "standard:target=30000"
 
 
 class Margin(NamedTuple):
@@ -48,6 +46,12 @@ def replayed(row: Any) -> pa.Deal:
     return deal
 
 
+def _hurried(spec: str) -> str:
+    if ":" not in spec and "ms" in pa.agent(spec).options:
+        spec += ":ms=1"
+    return re.sub(r"(ms|iterations)=[\d.]+", "ms=0.02", spec)
+
+
 class Experiment:
     def __init__(self, description: str | None) -> None:
         parser = argparse.ArgumentParser(description=description)
@@ -63,7 +67,7 @@ class Experiment:
     def play(self, a: str, b: str, pairs: int, **settings: Any) -> pa.Results:
         pairs = 2 if self.quick else max(2, round(pairs * self._arguments.scale))
         if self.quick:
-            a, b = (re.sub(r"(ms|iterations)=[\d.]+", "ms=0.02", spec) for spec in (a, b))
+            a, b = _hurried(a), _hurried(b)
         if folder := self._arguments.keep:
             folder.mkdir(parents=True, exist_ok=True)
             settings["db"] = folder / f"{zlib.crc32(repr((a, b, sorted(settings.items()))).encode()):08x}.db"

@@ -2,7 +2,12 @@
 
 from _duels import Experiment, share
 
-HEADLINES = [("policy", "ismcts", 1200), ("champion", "ismcts", 250), ("champion", "policy", 250)]
+HEADLINES = [
+    ("policy", "ismcts", 1000),
+    ("champion", "ismcts", 300),
+    ("champion", "policy", 300),
+    ("champion:ms=10", "ismcts", 100),
+]
 SEARCHES = ["ismcts", "mo-ismcts", "det-uct", "flat", "pimc"]
 MS = 2
 
@@ -10,10 +15,7 @@ if __name__ == "__main__":
     experiment = Experiment(__doc__)
     rows: list[list[object]] = []
     for a, b, pairs in HEADLINES:
-        duel = experiment.duel(
-            *((f"{name}:ms=0.02" if experiment.quick and name != "policy" else name) for name in (a, b)),
-            pairs,
-        )
+        duel = experiment.duel(a, b, pairs)
         rows.append([f"`{a}`", f"`{b}`", f"{duel.pairing.pairs:,}", duel.net, duel.raw])
     experiment.publish(
         "strength.md",

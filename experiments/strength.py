@@ -1,4 +1,4 @@
-"""Every search against `greedy` at 1, 10 and 100 ms a move, and the best against bare `ismcts`."""
+"""Every search against `greedy` at 1, 10 and 100 ms a move."""
 
 import matplotlib.pyplot as plt
 from _duels import DOCS, Experiment, Margin
