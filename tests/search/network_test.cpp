@@ -105,8 +105,8 @@ TEST_CASE("In a batch of policy rollouts each player acts on their own view alon
   Evaluator evaluator(weights, rules);
   Rng rng(7);
   std::vector<Deal> deals;
-  std::vector<State> states;
-  for (int i = 0; i < 12; ++i) states.push_back(deals.emplace_back(deal_at(i, i % 3, rng)).state());
+  std::vector<State> states(12);
+  for (int i = 0; i < 12; ++i) states[i] = deals.emplace_back(deal_at(i, i % 3, rng)).state();
   std::vector<int> moves(states.size());
   evaluator.play(states, kStockTricks, moves);
   for (std::size_t i = 0; i < deals.size(); ++i) {

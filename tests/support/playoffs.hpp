@@ -26,8 +26,8 @@ inline Rules random_playoff_rules(Rng& rng) {
 // Often from fewer than four suits, which makes them long, and one time in three in mid-trick.
 inline Playoff random_playoff(Rng& rng, int tricks) {
   const int suits = std::clamp(1 + rng.below(6), tricks > kRanks ? 2 : 1, kSuits);
-  std::vector<Card> cards;
-  for (int copy = 0; copy < 2 * kRanks * suits; ++copy) cards.emplace_back(copy / 2);
+  std::vector<Card> cards(2 * kRanks * suits);
+  for (int copy = 0; copy < 2 * kRanks * suits; ++copy) cards[copy] = Card(copy / 2);
   rng.shuffle(cards);
   Playoff playoff;
   playoff.trump = static_cast<Suit>(rng.below(kSuits));
