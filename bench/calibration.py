@@ -1,4 +1,4 @@
-"""How well inference tells which cards the opponent conceals, against opponents like and unlike its training."""
+"""How well inference tells which cards the opponent conceals, against several opponents."""
 
 from typing import Any
 
@@ -15,7 +15,7 @@ EDGES = [0.2, 0.4, 0.6, 0.8]
 
 
 def forecasts(opponent: str, deals: int) -> NDArray[Any]:
-    """A row for each unseen face at one decision a deal: whether it is held, then the inferred and the uniform chance."""
+    """For each unseen face at one decision a deal: whether it is held, its inferred and its uniform chance."""
     agents, rows = [pa.agent("policy"), pa.agent(opponent, 1)], []
     for number in range(deals):
         deal = pa.Deal(FRESH_SEED + number, dealer=number % 2)
@@ -35,7 +35,8 @@ def forecasts(opponent: str, deals: int) -> NDArray[Any]:
 @click.option("--deals", default=1000)
 def main(deals: int) -> None:
     print(
-        "| Opponent | Brier score, uniform | inferred | Held, of those given 0-20% | 20-40% | 40-60% | 60-80% | 80-100% |"
+        "| Opponent | Brier score, uniform | inferred "
+        "| Held, of those given 0-20% | 20-40% | 40-60% | 60-80% | 80-100% |"
     )
     print("| --- " * 8 + "|")
     for opponent in ("policy", "greedy", "random"):

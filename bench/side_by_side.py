@@ -133,9 +133,7 @@ def long_search(seed: int, threads: int = 1) -> float:
 @click.option("--rounds", default=15)
 @click.option("--pairs", default=1000, help="Mirrored pairs for the batched search's strength at equal time.")
 def main(rounds: int, pairs: int) -> None:
-    print(
-        f"instruction set {pa.INSTRUCTION_SET}, OpenSpiel {pyspiel.__version__}; each figure is a ratio of times"
-    )
+    print(f"instruction set {pa.INSTRUCTION_SET}, OpenSpiel {pyspiel.__version__}; ratios of times")
     compare("a simulated move, OpenSpiel against ismcts", "50", rounds, peer_search, our_search("ismcts"))
     compare("  against ismcts:batch=16", "none", rounds, peer_search, our_search("ismcts:batch=16"))
     compare(f"  against {BATCHED}", "100", rounds, peer_search, our_search(BATCHED))

@@ -1,4 +1,4 @@
-"""Trains a best response to the frozen `policy`, and to `greedy` as a control. Both start from the shipped weights."""
+"""Trains a best response to the frozen `policy`, and to `greedy` as a control."""
 
 import subprocess
 import sys

@@ -18,7 +18,7 @@ if __name__ == "__main__":
     experiment = Experiment(__doc__)
     rows = []
     for change, option in CHANGES.items():
-        duel = experiment.duel(f"champion:{BUDGET},{option}".rstrip(","), "policy", 250)
+        duel = experiment.duel(f"champion:{BUDGET},{option}".rstrip(","), "policy", 300)
         rows.append([change, f"`{option}`" if option else "", duel.pairing.pairs, duel.net])
     for change, spec in {
         "`policy` without its solver": "policy:solver=off",

@@ -78,7 +78,7 @@ def cpu_name() -> str:
 
 
 def measure(rounds: int) -> dict[str, Any]:
-    """The best of some rounds, which go through all workloads in turn so that a slow spell hits them alike."""
+    """The best of some rounds. Each goes through all workloads, so that a slow spell hits them alike."""
     portable = workloads()
     # Networks round differently on each instruction set, so they stay out of the signature.
     timed = portable | {

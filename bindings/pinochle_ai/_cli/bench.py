@@ -53,7 +53,8 @@ def _show(run: dict[str, Any], titles: dict[str, str], saved: dict[str, Any] | N
         rows.add_row(titles[name], f"{rate:,.0f}", *([f"{ratio:.2f}" if ratio else "-"] if saved else []))
     notes = [
         f"Two threads do {run['thread_scaling']:.2f} times the work of one.",
-        f"Memory: {run['tree_bytes'] / 1e6:.2f} MB of nodes at 10,000 iterations; {run['peak_bytes'] / 1e6:.0f} MB for this process.",
+        f"Memory: {run['tree_bytes'] / 1e6:.2f} MB of nodes at 10,000 iterations; "
+        f"{run['peak_bytes'] / 1e6:.0f} MB for this process.",
         f"Signature: {run['signature']}",
     ]
     if saved:
