@@ -158,6 +158,7 @@ void bind_deal(py::class_<Deal>& deal) {
           "depth"_a, "The number of sequences of exactly `depth` actions from here.")
       .def(py::self == py::self)  // NOLINT(misc-redundant-expression)
       .def("__repr__", [](const Deal& self) { return "<Deal: " + summary_of(self.state().table) + ">"; });
+  // NOLINTNEXTLINE(bugprone-return-const-ref-from-parameter): Python holds the deal
   add_play(deal, [](const Deal& self) -> const Deal& { return self; });
   add_pickle(deal, 5, &saved_deal, &loaded_deal);
 }

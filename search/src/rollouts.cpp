@@ -108,6 +108,7 @@ void Rollouts::play_in_lanes(std::span<const State> states, std::span<Outcome> o
 // The policy network stops when trick `until` has been won, where the value network is at its best.
 void Rollouts::advance(std::span<State> states, int until, Rng& rng) {
   if (options_.policy == RolloutPolicy::kPolicy) {
+    // NOLINTNEXTLINE(bugprone-unchecked-optional-access): rollouts that use networks have one
     evaluator_->play(states, until, moves_);
   } else {
     for (std::size_t i = 0; i < states.size(); ++i) moves_[i] += play(states[i], rng, until);
@@ -124,6 +125,7 @@ void Rollouts::advance(std::span<State> states, int until, Rng& rng) {
 // Adds `share` of each state's estimated reward. Where no network can judge it, it is played out or solved.
 void Rollouts::judge(std::span<State> states, float share, std::span<Outcome> outcomes, Rng& rng) {
   margins_.resize(states.size());
+  // NOLINTNEXTLINE(bugprone-unchecked-optional-access): rollouts that use networks have one
   evaluator_->value(states, margins_);
   for (std::size_t i = 0; i < states.size(); ++i) {
     State& state = states[i];

@@ -115,7 +115,8 @@ Floors floors_of(const Layouts& layouts, const std::vector<Floors>& smaller, Lay
 }  // namespace
 
 void FloorTable::extend(const Layouts& layouts) {
-  for (auto id = static_cast<LayoutId>(side_.size()); id < layouts.size(); ++id) {
+  while (std::ssize(side_) < layouts.size()) {
+    const auto id = static_cast<LayoutId>(side_.size());
     side_.push_back(floors_of(layouts, side_, id, false));
     trump_.push_back(floors_of(layouts, trump_, id, true));
   }
