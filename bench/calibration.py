@@ -15,7 +15,7 @@ EDGES = [0.2, 0.4, 0.6, 0.8]
 
 
 def forecasts(opponent: str, deals: int) -> NDArray[Any]:
-    """For each unseen face at one decision a deal: whether it is held, its inferred and its uniform chance."""
+    """For each unseen face at one decision a deal: if it is held, its inferred and its uniform chance."""
     agents, rows = [pa.agent("policy"), pa.agent(opponent, 1)], []
     for number in range(deals):
         deal = pa.Deal(FRESH_SEED + number, dealer=number % 2)

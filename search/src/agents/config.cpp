@@ -54,6 +54,8 @@ void add_guidance(AgentConfig& config, Options& options) {
   options.add("horizon", config.horizon, 0, kStockTricks, "tricks that a rollout plays before that estimate");
   options.add("inference", config.inference,
               "weight worlds by what the opponent's actions say of their hand");
+  options.add("recall", config.recall, 0, kStockTricks,
+              "tricks of the opponent's play that inference explains with the policy");
 }
 
 void add_weights(AgentConfig& config, Options& options) {
@@ -102,6 +104,7 @@ AgentConfig AgentConfig::named(std::string_view name) {
     config.value = true;
     config.horizon = 5;
     config.inference = true;
+    config.recall = 3;
   }
   return config;
 }

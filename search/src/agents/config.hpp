@@ -45,6 +45,7 @@ struct AgentConfig {
   bool value = false;
   int horizon = 0;
   bool inference = false;
+  int recall = 0;
   std::string weights;
   GreedyWeights greedy;
   Restriction never;

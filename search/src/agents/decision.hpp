@@ -27,7 +27,7 @@ struct Decision {
   Budget budget() const { return {config.iterations, config.ms, poll}; }
   RolloutOptions rollout_options() const {
     // The networks know nothing of the target, so within its reach a rollout goes on to the playoff.
-    constexpr int kReach = 350;
+    constexpr int kReach = 200;
     const bool racing =
         std::max(position.table.scores[0], position.table.scores[1]) + kReach > game.rules().target;
     return {config.rollout, config.kind == Kind::kPimc,

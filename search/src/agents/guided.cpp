@@ -101,12 +101,13 @@ class Judge {
 // Rolls out the contenders in shared worlds until one is left, or the budget or the list runs out.
 SearchResult race(const Decision& decision, const Judge& judge, std::span<const WeightedWorld> list,
                   const Budget& budget, Rng& rng, Gains& gains) {
+  Timer timer(budget);
   const Table& table = decision.position.table;
   RolloutOptions options = decision.rollout_options();
   options.paired_from = table.trick + (table.phase == Phase::kMeld ? 1 : 0);
   const bool once = options.policy != RolloutPolicy::kRandom;
   Rollouts rollouts(decision.game, decision.position.table.trump, options, budget.poll);
-  WorldSource source(decision, list);
+  WorldSource source(decision, list, rng);
   SharedWorlds worlds(decision.game, [&](Rng& luck) { return source.next(once, luck); }, std::ref(rollouts));
   const bool drops = !decision.wants_values && (list.empty() || !once);
   const Actions favourite = Actions{1} << judge.favourite();
@@ -115,11 +116,15 @@ SearchResult race(const Decision& decision, const Judge& judge, std::span<const 
   result.depth = 1;
   std::array<Outcome, kWorldsPerRound> base{};
   std::array<Outcome, kWorldsPerRound> outcomes{};
-  for (Timer timer(budget);;) {
+  // A round is always finished, so a short budget has short ones.
+  const int per_round = budget.ms > 0
+                            ? static_cast<int>(std::clamp<double>(3 * budget.ms, 2, kWorldsPerRound))
+                            : kWorldsPerRound;
+  while (true) {
     if (drops) left = judge.contenders(decision.view.legal(), gains);
     const int actions = count_bits(left | favourite);
     const int allowed =
-        drops && count_bits(left) == 1 ? 0 : timer.allows(result.iterations, kWorldsPerRound * actions);
+        drops && count_bits(left) == 1 ? 0 : timer.allows(result.iterations, per_round * actions);
     const int count = worlds.deal((allowed + actions - 1) / actions, rng);
     if (count == 0) break;
     const std::uint64_t luck = rng.next();

@@ -17,9 +17,7 @@ TreeOptions<Rule> tree_options(const AgentConfig& config, Rule rule) {
   return {rule, config.batch, (static_cast<std::size_t>(config.memory) << 20) / config.threads};
 }
 
-SearchResult search_trees(const Decision& decision, std::span<const WeightedWorld> list, const Budget& budget,
-                          Rng& rng) {
-  WorldSource source(decision, list);
+SearchResult search_trees(const Decision& decision, WorldSource& source, const Budget& budget, Rng& rng) {
   const AgentConfig& config = decision.config;
   const PinochleGame& game = decision.game;
   Rollouts rollouts(game, decision.position.table.trump, decision.rollout_options(), budget.poll);
@@ -34,9 +32,7 @@ SearchResult search_trees(const Decision& decision, std::span<const WeightedWorl
                 tree_options(config, PolicyPrior(evaluator, game.rules(), exploration)));
 }
 
-SearchResult search_flat(const Decision& decision, std::span<const WeightedWorld> list, const Budget& budget,
-                         Rng& rng) {
-  WorldSource source(decision, list);
+SearchResult search_flat(const Decision& decision, WorldSource& source, const Budget& budget, Rng& rng) {
   const Position& position = decision.position;
   const RolloutOptions options = decision.rollout_options();
   Rollouts rollouts(decision.game, position.table.trump, options, budget.poll);
@@ -51,7 +47,7 @@ SearchResult search_flat(const Decision& decision, std::span<const WeightedWorld
   const bool once = options.policy != RolloutPolicy::kRandom;
   SharedWorlds worlds(decision.game, [&](Rng& luck) { return source.next(once, luck); }, std::ref(rollouts));
   SearchResult result = flat(worlds, position.seat, legal, budget, rng, batch);
-  result.exact = once && !list.empty() && result.iterations == std::ssize(list) * count_bits(legal);
+  result.exact = once && result.iterations == source.listed() * count_bits(legal);
   return result;
 }
 
@@ -72,8 +68,10 @@ Verdict run_search(const Decision& decision) {
   const int threads = shares_list ? sharers : config.threads;
   const SearchResult result =
       root_parallel(threads, timer.rest(), decision.seed, [&](int thread, const Budget& budget, Rng& rng) {
-        if (!is_flat) return search_trees(decision, list, budget, rng);
-        return search_flat(decision, shares_list ? share_of(list, thread, threads) : list, budget, rng);
+        const Timer setup(budget);
+        WorldSource source(decision, shares_list ? share_of(list, thread, threads) : list, rng);
+        return is_flat ? search_flat(decision, source, setup.rest(), rng)
+                       : search_trees(decision, source, setup.rest(), rng);
       });
   return {result, action_with_id(result.best())};
 }

@@ -17,6 +17,19 @@ bool infers(const Decision& decision) {
   return decision.config.inference && !decision.position.table.in_playoff();
 }
 
+// Each trick costs some milliseconds before the first world, so a short budget gets fewer.
+int recall_of(const AgentConfig& config) {
+  constexpr double kMsPerTrick = 10;
+  return config.ms > 0 ? static_cast<int>(std::min<double>(config.recall, config.ms / kMsPerTrick))
+                       : config.recall;
+}
+
+std::vector<double> chances_of(const Decision& decision, std::span<const World> worlds, Rng& rng) {
+  const int recall = recall_of(decision.config);
+  if (recall > 0) return Inference(*decision.weights, decision.view, recall, rng).chances(worlds, rng);
+  return Belief(*decision.weights, decision.position, decision.view.history).chances(worlds);
+}
+
 }  // namespace
 
 std::vector<WeightedWorld> list_worlds(const Decision& decision) {
@@ -30,24 +43,29 @@ std::vector<WeightedWorld> list_worlds(const Decision& decision) {
   std::vector<WeightedWorld> list;
   list.reserve(worlds.size());
   for (const World& world : worlds) list.push_back({world.state, static_cast<double>(world.weight)});
+  Rng rng(decision.seed);
   if (infers(decision) && !list.empty()) {
-    const std::vector<double> chances =
-        Belief(*decision.weights, decision.position, decision.view.history).chances(worlds);
+    const std::vector<double> chances = chances_of(decision, worlds, rng);
     for (std::size_t i = 0; i < list.size(); ++i) list[i].weight = chances[i];
   }
-  Rng(decision.seed).shuffle(list);
+  rng.shuffle(list);
   return list;
 }
 
-WorldSource::WorldSource(const Decision& decision, std::span<const WeightedWorld> list)
+WorldSource::WorldSource(const Decision& decision, std::span<const WeightedWorld> list, Rng& rng)
     : list_(list), sampler_(decision.position) {
   double sum = 0;
   for (const WeightedWorld& world : list) running_weights_.push_back(sum += world.weight);
-  if (list.empty() && infers(decision))
+  if (!list.empty() || !infers(decision)) return;
+  if (const int recall = recall_of(decision.config); recall > 0) {
+    inference_.emplace(*decision.weights, decision.view, recall, rng);
+  } else {
     belief_.emplace(*decision.weights, decision.position, decision.view.history);
+  }
 }
 
 State WorldSource::operator()(Rng& rng) {
+  if (inference_) return (*inference_)(rng);
   if (list_.empty()) return belief_ ? (*belief_)(rng) : sampler_(rng);
   // Multiples of the golden ratio leave no long gaps.
   const double turns = static_cast<double>(++served_) * std::numbers::phi;

@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "decision.hpp"
-#include "pinochle/learn/belief.hpp"
+#include "pinochle/learn/inference.hpp"
 #include "pinochle/search/lane_sampler.hpp"
 
 namespace pinochle {
@@ -22,7 +22,7 @@ std::vector<WeightedWorld> list_worlds(const Decision& decision);
 // One thread's supply. With a list, it draws on nothing else.
 class WorldSource {
  public:
-  WorldSource(const Decision& decision, std::span<const WeightedWorld> list);
+  WorldSource(const Decision& decision, std::span<const WeightedWorld> list, Rng& rng);
 
   // A list's worlds come as evenly as their weights allow.
   State operator()(Rng& rng);
@@ -31,13 +31,15 @@ class WorldSource {
   // The whole list if it has at most `count` worlds, else that many samples.
   std::vector<WeightedWorld> take(int count, Rng& rng);
 
-  bool is_uniform() const { return list_.empty() && !belief_; }
+  std::int64_t listed() const { return std::ssize(list_); }
+  bool is_uniform() const { return list_.empty() && !belief_ && !inference_; }
 
  private:
   std::span<const WeightedWorld> list_;
   std::vector<double> running_weights_;
   simd::LaneSampler sampler_;
   std::optional<Belief> belief_;
+  std::optional<Inference> inference_;
   WeightedWorld latest_;
   std::size_t served_ = 0;
 };

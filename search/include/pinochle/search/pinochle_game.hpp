@@ -1,6 +1,8 @@
 // Pinochle as the searches see it.
 #pragma once
 
+#include <cmath>
+
 #include "pinochle/search/game.hpp"
 #include "pinochle/search/objective.hpp"
 #include "pinochle/state.hpp"
@@ -40,11 +42,14 @@ class PinochleGame {
     return reward(static_cast<float>(table.scores[0]), static_cast<float>(table.scores[1]), table.dealer);
   }
 
-  // For a deal that ends with these scores, which may be estimates.
-  float reward(float first, float second, int dealer) const {
+  // For a deal that ends with these scores. Estimated ones have a `doubt` about their difference, in points.
+  float reward(float first, float second, int dealer, float doubt = 0) const {
     if (objective_ == Objective::kPoints) return (first - second) / kPointsPerReward;
     const auto target = static_cast<float>(rules_.target);
-    if (std::max(first, second) >= target) return first > second ? kRewardOfWin : -kRewardOfWin;
+    if (std::max(first, second) >= target) {
+      const float lead = first - second;
+      return lead == 0 ? 0 : kRewardOfWin * lead / std::sqrt(lead * lead + doubt * doubt);
+    }
     // This deal's dealer leads the next.
     const float chance = dealer == 0 ? match_chance(target - first, target - second)
                                      : 1 - match_chance(target - second, target - first);
@@ -55,11 +60,11 @@ class PinochleGame {
   float estimate(const Table& table, float margin_to_come) const {
     const int cards_left =
         rules_.points(Cards::deck()) + kLastTrickPoints - table.card_points[0] - table.card_points[1];
-    const auto to_come =
-        static_cast<float>(cards_left + kMeldPointsPerTrick * std::max(kStockTricks - table.trick, 0));
+    const auto tricks_left = static_cast<float>(std::max(kStockTricks - table.trick, 0));
+    const float to_come = static_cast<float>(cards_left) + kMeldPointsPerTrick * tricks_left;
     return reward(static_cast<float>(points_so_far(table, 0, rules_)) + (to_come + margin_to_come) / 2,
                   static_cast<float>(points_so_far(table, 1, rules_)) + (to_come - margin_to_come) / 2,
-                  table.dealer);
+                  table.dealer, kDoubtPerRootTrick * std::sqrt(tricks_left + 0.1F));
   }
 
   // A reward as users see it: a margin in points, or a chance to win the match.
@@ -73,7 +78,8 @@ class PinochleGame {
   static constexpr float kPointsPerReward = 100;
   static constexpr float kRewardOfWin = 2;
   // What both players together score from melds and dixes, under the standard rules.
-  static constexpr int kMeldPointsPerTrick = 17;
+  static constexpr float kMeldPointsPerTrick = 17;
+  static constexpr float kDoubtPerRootTrick = 35;
 
   Rules rules_;
   Objective objective_;
