@@ -5,7 +5,6 @@ searches gives honest intervals for the differences too, whichever agent searche
 """
 
 import math
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 
 from pinochle_ai._agents import names_a_file, with_options
@@ -15,7 +14,7 @@ from pinochle_ai._engine import Action, Agent, Deal, View, derive_seed, lead_in_
 
 SEARCHES = 8
 # The time limit matters only in the last stock tricks, where the search solves the playoff of every world.
-ANALYST = "champion:iterations=1500,ms=400"
+ANALYST = "champion:iterations=1200,ms=400,threads=2"
 REVIEWER = "champion:iterations=500,ms=400"
 
 
@@ -33,8 +32,13 @@ class Review:
     cost: Estimate  # in points
 
     @property
+    def differs(self) -> bool:
+        """By more than rounding."""
+        return abs(self.cost.mean) >= 0.05
+
+    @property
     def is_mistake(self) -> bool:
-        return self.cost.mean > self.cost.error
+        return self.differs and self.cost.mean > self.cost.error
 
 
 class _Searches:
@@ -64,10 +68,7 @@ def searcher(spec: str, objective: str = "points") -> Agent:
 
 def appraise(seen: View | Deal, spec: str = ANALYST, *, by: str = "points", seed: int = 0) -> list[Appraisal]:
     """The legal actions, the best first. Only an agent that cheats takes the Deal."""
-    for_points, for_match = searcher(spec).spec, searcher(spec, "match").spec
-    with ThreadPoolExecutor(1) as pool:
-        beside = pool.submit(_Searches, for_match, seen, seed)
-        points, win = _Searches(for_points, seen, seed), beside.result()
+    points, win = (_Searches(searcher(spec, goal).spec, seen, seed) for goal in ("points", "match"))
     first, second = (points, win) if by == "points" else (win, points)
 
     def merit(action: Action) -> list[float]:

@@ -123,7 +123,7 @@ def replay(stored: Record, moves: Sequence[Move], reviews: Sequence[Review] | No
 
 
 def _note(found: Review) -> str:
-    if found.cost.mean == 0:
+    if not found.differs:
         return ""
     note = f" {'?' if found.is_mistake else ''}[{found.best} {figure(found.cost, '+z.1f')}]"
     return click.style(note, fg="yellow", bold=True) if found.is_mistake else click.style(note, dim=True)
