@@ -32,14 +32,14 @@ def question(view: pa.View) -> Iterator[tuple[Cell, str, pa.Action]]:
 
 def main() -> None:
     study = Study(__file__, __doc__)
-    gains = compare(question, study.size(50_000), most=study.size(1200))
+    gains = compare(question, study.size(30_000), most=study.size(1000))
     study.grid(
         "Points gained by exchanging now instead of waiting for another trick:", gains, UPCARDS, TRICKS[:2]
     )
     study.grid(
         "Points gained by using a concealed dix now, over the best action that keeps it:", gains, USES, TRICKS
     )
-    study.habits(["exchange", "exchange@1-6", "dix", "play-dix"], pairs=3000)
+    study.habits(["exchange", "exchange@1-6", "dix", "play-dix"], pairs=2000)
     study.finish()
 
 

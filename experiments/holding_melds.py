@@ -85,12 +85,12 @@ def main() -> None:
         "Holding all but one card of a meld: points gained by leading a side nine instead of one of "
         "its cards (a trump only for the run). Dead: the missing card can no longer come in time, so that "
         "column is what the card is worth for other ends.",
-        compare(question, study.size(25_000), most=study.size(2000)),
+        compare(question, study.size(15_000), most=study.size(1200)),
         MELDS,
         WHEN,
     )
     prices: dict[str, list[float]] = defaultdict(list)
-    for seed in seeds(study.size(5000)):
+    for seed in seeds(study.size(4000)):
         for meld, gain in price_of_showing(seed):
             prices[meld].append(gain)
     title = "Points gained, in the deals where it is shown, if the opponent could not see a meld's cards:"

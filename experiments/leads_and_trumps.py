@@ -63,7 +63,7 @@ def worth_of_first_lead(seed: int) -> float:
 
 def main() -> None:
     study = Study(__file__, __doc__)
-    gains = compare(question, study.size(25_000), most=study.size(1500))
+    gains = compare(question, study.size(15_000), most=study.size(1200))
     rows = [*(f"side {name}" for name in RANKS if name != "nine"), "lowest trump above the dix"]
     study.grid("Points gained by leading this card instead of a side nine:", gains, rows, WHEN)
     study.grid(
@@ -72,9 +72,9 @@ def main() -> None:
     study.grid(
         "Points gained by taking trick 12 instead of losing it, as second player:", gains, LAST, WAITING
     )
-    worths = [worth_of_first_lead(seed) for seed in seeds(study.size(2000))]
+    worths = [worth_of_first_lead(seed) for seed in seeds(study.size(1000))]
     study.say(f"With the same two hands, the playoff's first lead is worth {counted(worths)} points.")
-    study.habits(["lead-trump", "lead-ace", "lead-ten", "ruff", "play-melded"], pairs=2000)
+    study.habits(["lead-trump", "lead-ace", "lead-ten", "ruff", "play-melded"], pairs=1500)
     study.finish()
 
 

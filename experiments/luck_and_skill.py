@@ -42,7 +42,7 @@ def wins(results: pa.Results) -> str:
 
 def figures(study: Study, preset: str) -> dict[str, str]:
     rules = pa.Rules(preset, target=30_000)
-    alone, pairs, matches, peeks = (study.size(count) for count in (8000, 3000, 1000, 1000))
+    alone, pairs, matches, peeks = (study.size(count) for count in (6000, 1500, 600, 700))
     edges, scores, leads = zip(*(self_play(seed, rules) for seed in seeds(alone)), strict=True)
     spread = statistics.stdev(leads)
     deals = duel("policy", "greedy", pairs, rules=rules)

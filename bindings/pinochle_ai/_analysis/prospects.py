@@ -29,7 +29,8 @@ class Line:
 
 
 def prospects(view: View, seed: int = 0) -> Prospects:
-    melds, concealed = outlook(view, Agent("policy", 0), bool(view.history), WORLDS, seed)
+    # Even without a history the belief network beats the bare odds, which are exact at the first lead.
+    melds, concealed = outlook(view, Agent("policy", 0), bool(view.gone), WORLDS, seed)
     chances = [MeldChance(*meld) for meld in melds if meld[2] > 0]
     chances.sort(key=lambda chance: (-chance.declared, -chance.drawn))
     return Prospects(chances, {card: concealed[card] for card in view.unseen})
