@@ -1,5 +1,6 @@
 """The paired what-if, and restrictions."""
 
+import itertools
 import math
 import statistics
 from collections import Counter
@@ -14,7 +15,7 @@ RUN_AT_LAST = f"{HAND}; upcard=9H; turn=meld; {GONE}"
 
 
 def played_until(deal, agent, trick):
-    while deal.view(0).trick < trick:
+    while deal.view(0).trick < trick and not deal.is_over:
         deal.apply(agent.act(deal.view(deal.player)))
     return deal
 
@@ -31,8 +32,8 @@ def margin_after(deal, action, agents):
 @pytest.mark.parametrize("rules", ["standard", "target=400", "counting=running"])
 def test_with_no_stock_to_shuffle_it_gives_what_playing_on_by_hand_gives(rules):
     agents = pa.agent("policy"), pa.agent("greedy:solver=on")
-    for seed in range(8):
-        deal = played_until(pa.Deal(seed, rules=rules), agents[0], 12)
+    deals = (played_until(pa.Deal(seed, rules=rules), agents[0], 12) for seed in range(99))
+    for deal in itertools.islice((deal for deal in deals if not deal.is_over), 8):
         first, *_, last = deal.legal_actions()
         found = pa.what_if(deal, first, last, agent=agents[0], opponent=agents[1], worlds=1)
         assert found.points == (margin_after(deal, first, agents), margin_after(deal, last, agents))
@@ -166,8 +167,10 @@ def test_a_search_obeys_too(search):
         pa.parse_position(RUN_AT_LAST),
         pa.agent(f"{search}:iterations=500,never=run+pinochle", seed=1),
     )
-    assert str(agent.act(view)) == "marriage:H"
-    assert [str(one.action) for one in agent.analyse(view).actions] == ["marriage:H", "pass"]
+    analysis = agent.analyse(view)
+    assert agent.act(view) == analysis.best
+    assert {str(one.action) for one in analysis.actions} == {"marriage:H", "pass"}
+    assert search == "ismcts" or str(analysis.best) == "marriage:H"  # a tree barely tries the rest
 
 
 def test_a_habit_is_worth_one_tournament():

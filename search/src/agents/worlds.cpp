@@ -8,12 +8,9 @@ namespace {
 
 constexpr std::size_t kMostListed = 256;
 
-// A typed position comes without the history that the belief network expects.
+// Inference retraces a history, and a typed position has none.
 bool infers(const Decision& decision) {
-  if (decision.view.history.size() == 0 && !decision.position.gone.empty()) return false;
-  // It may also name concealed cards, which that network would deal again.
-  if (!decision.position.other.concealed().empty()) return false;
-
+  if (decision.view.is_typed()) return false;
   return decision.config.inference && !decision.position.table.in_playoff();
 }
 
