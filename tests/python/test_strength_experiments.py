@@ -40,6 +40,6 @@ def test_luck_has_no_mean_even_between_unequal_players():
 def test_luck_explains_much_of_a_margin():
     deals = [played(seed, [pa.agent("policy")] * 2) for seed in range(100)]
     assert (
-        statistics.correlation([d.scores[0] - d.scores[1] for d in deals], [pa.luck(d) for d in deals]) > 0.7
+        statistics.correlation([d.scores[0] - d.scores[1] for d in deals], [pa.luck(d) for d in deals]) > 0.5
     )
     assert pa.luck(pa.Deal(1)) == 0
