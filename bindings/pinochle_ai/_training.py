@@ -32,6 +32,8 @@ class Training:
         self._checkpoint = out.with_name(out.name + ".checkpoint")
         self._curve_file = out.with_name(out.name + ".curve.json")
         self.opponent = against or "greedy"
+        if "," in str(start):
+            raise ValueError(f"the path of a weights file may hold no comma: {start}")
         first = Agent(f"policy:weights={start}", 0) if start else None
         self._trainer = Trainer(rules, seed, deals, _frozen(against) if against else None, first)
         self.curve: list[Point] = []

@@ -149,7 +149,7 @@ void bind_analysis(py::module_& module) {
                     "The mover's final margin in this deal, in points, or under objective=match their chance "
                     "to win. NaN if never tried.")
       .def_readonly("error", &ActionValue::error,
-                    "Its standard error: 0 if exact, infinite if there is too little to tell.")
+                    "Its standard error: 0 if nothing was sampled, infinite if there is too little to tell.")
       .def_readonly("visits", &ActionValue::visits, "How many iterations began with it.")
       .def("__repr__",
            [](const ActionValue& self) { return py::str("<ActionValue: {}>").format(describe_value(self)); });

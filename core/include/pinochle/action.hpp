@@ -43,7 +43,6 @@ constexpr Action marriage_in(Suit suit) {
   return action_with_id(id_of(Action::kMarriageClubs) + static_cast<int>(suit));
 }
 constexpr bool is_play(Action action) { return id_of(action) < kFaces; }
-constexpr bool is_meld(Action action) { return action >= Action::kDix; }
 constexpr Card card_of(Action play) { return Card(id_of(play)); }
 
 }  // namespace pinochle
