@@ -151,3 +151,10 @@ def test_long_calls_let_other_threads_run_and_stop_within_a_second_of_ctrl_c():
     calls += ["pa.agent('oracle:ms=1e7').analyse(deal)", "deal.perft(40)"]
     delays = dict(zip(calls, map(float, python(INTERRUPTED, *calls).split()), strict=True))
     assert {call: delay for call, delay in delays.items() if delay > 1} == {}
+
+
+def test_a_win_on_the_spot_that_the_tree_never_tried_is_valued_as_a_win():
+    view = pa.parse_position("hand=AH KH QH 9H AS QS JS AD JD TC KC 9C; upcard=TH; scores=990,990")
+    for seed in range(5):
+        first = pa.agent("ismcts:iterations=1,objective=match", seed).analyse(view).actions[0]
+        assert (str(first.action), first.value) == ("9H", 1)

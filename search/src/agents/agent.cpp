@@ -195,7 +195,11 @@ Analysis Agent::analyse(const View& view, const State* truth, const Poll& poll) 
   const auto start = std::chrono::steady_clock::now();
   const Decision decision(*config_, weights_.get(), view, truth, poll, seed_, true);
   Verdict verdict = solves ? solve_playoff(decision) : run_search(decision);
-  verdict.best = win_on_the_spot(decision).value_or(best_allowed(verdict, decision.allowed()));
+  const std::optional<Action> win = win_on_the_spot(decision);
+  verdict.best = win.value_or(best_allowed(verdict, decision.allowed()));
+  if (win && verdict.result.visits[id_of(*win)] == 0) {
+    verdict.result.count(id_of(*win), decision.game.reward(Table{.led = {}, .winner = 0}));
+  }
   Analysis analysis = report(decision, verdict);
   analysis.seconds = std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
   return analysis;

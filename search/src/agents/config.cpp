@@ -45,7 +45,7 @@ void add_tree(AgentConfig& config, Options& options) {
     options.add("repeats", config.repeats, 1, 64,
                 "random rollouts of each leaf, in vector lanes; wants a batch");
   if (config.kind == Kind::kDetUct)
-    options.add("worlds", config.worlds, 1, 100'000, "how many trees share the budget");
+    options.add("worlds", config.worlds, 1, 1000, "how many trees share the budget");
 }
 
 void add_guidance(AgentConfig& config, Options& options) {

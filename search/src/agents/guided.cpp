@@ -107,7 +107,7 @@ SearchResult race(const Decision& decision, const Judge& judge, std::span<const 
   options.paired_from = table.trick + (table.phase == Phase::kMeld ? 1 : 0);
   const bool once = options.policy != RolloutPolicy::kRandom;
   Rollouts rollouts(decision.game, decision.position.table.trump, options, budget.poll);
-  WorldSource source(decision, list, rng);
+  WorldSource source(decision, list, rng, budget.poll);
   SharedWorlds worlds(decision.game, [&](Rng& luck) { return source.next(once, luck); }, std::ref(rollouts));
   const bool drops = !decision.wants_values && (list.empty() || !once);
   const Actions favourite = Actions{1} << judge.favourite();

@@ -69,7 +69,7 @@ Verdict run_search(const Decision& decision) {
   const SearchResult result =
       root_parallel(threads, timer.rest(), decision.seed, [&](int thread, const Budget& budget, Rng& rng) {
         const Timer setup(budget);
-        WorldSource source(decision, shares_list ? share_of(list, thread, threads) : list, rng);
+        WorldSource source(decision, shares_list ? share_of(list, thread, threads) : list, rng, budget.poll);
         return is_flat ? search_flat(decision, source, setup.rest(), rng)
                        : search_trees(decision, source, setup.rest(), rng);
       });

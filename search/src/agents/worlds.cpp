@@ -49,13 +49,14 @@ std::vector<WeightedWorld> list_worlds(const Decision& decision) {
   return list;
 }
 
-WorldSource::WorldSource(const Decision& decision, std::span<const WeightedWorld> list, Rng& rng)
+WorldSource::WorldSource(const Decision& decision, std::span<const WeightedWorld> list, Rng& rng,
+                         const Poll& poll)
     : list_(list), sampler_(decision.position) {
   double sum = 0;
   for (const WeightedWorld& world : list) running_weights_.push_back(sum += world.weight);
   if (!list.empty() || !infers(decision)) return;
   if (const int recall = recall_of(decision.config); recall > 0) {
-    inference_.emplace(*decision.weights, decision.view, recall, rng);
+    inference_.emplace(*decision.weights, decision.view, recall, rng, poll);
   } else {
     belief_.emplace(*decision.weights, decision.position, decision.view.history);
   }

@@ -22,7 +22,7 @@ std::vector<WeightedWorld> list_worlds(const Decision& decision);
 // One thread's supply. With a list, it draws on nothing else.
 class WorldSource {
  public:
-  WorldSource(const Decision& decision, std::span<const WeightedWorld> list, Rng& rng);
+  WorldSource(const Decision& decision, std::span<const WeightedWorld> list, Rng& rng, const Poll& poll);
 
   // A list's worlds come as evenly as their weights allow.
   State operator()(Rng& rng);

@@ -24,8 +24,12 @@ float with_whim(float chance, Actions legal, float whim) {
 
 }  // namespace
 
-Inference::Inference(const Weights& weights, const View& view, int recall, Rng& rng)
-    : weights_(weights), rules_(view.rules), sampler_(view.position), unseen_(view.position.unseen()) {
+Inference::Inference(const Weights& weights, const View& view, int recall, Rng& rng, Poll poll)
+    : weights_(weights),
+      poll_(std::move(poll)),
+      rules_(view.rules),
+      sampler_(view.position),
+      unseen_(view.position.unseen()) {
   // Any deal that fits the view shows what was public at each moment.
   const Position& now = view.position;
   State state = State::dealt(view.sample(0).deck(), rules_, now.table.dealer, view.start_scores);
@@ -154,6 +158,7 @@ void Inference::judge(std::vector<Story>& stories) {
 
 // Swaps one of the opponent's cards with any other, so a swap is as likely one way as the other.
 void Inference::step(Rng& rng) {
+  if (poll_) poll_();
   if (secrets_ == 0) return;
   proposals_ = chains_;
   for (Story& story : proposals_) {

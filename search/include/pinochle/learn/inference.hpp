@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "pinochle/learn/belief.hpp"
+#include "pinochle/search/budget.hpp"
 
 namespace pinochle {
 
@@ -15,7 +16,7 @@ namespace pinochle {
 class Inference {
  public:
   // `recall` is the number of tricks to explain.
-  Inference(const Weights& weights, const View& view, int recall, Rng& rng);
+  Inference(const Weights& weights, const View& view, int recall, Rng& rng, Poll poll = nullptr);
 
   // The next world of several Metropolis chains, which take turns. Close ones are not independent.
   State operator()(Rng& rng);
@@ -52,6 +53,7 @@ class Inference {
   void step(Rng& rng);
 
   const Weights& weights_;
+  Poll poll_;
   Rules rules_;
   Sampler sampler_;
   Cards unseen_;

@@ -19,7 +19,7 @@ struct AgentConfig;
 struct ActionValue {
   Action action = Action::kPass;
   double value = 0;  // NaN if the search never tried the action
-  double error = 0;  // standard error: zero if exact, infinite if there is too little to tell
+  double error = 0;  // standard error: zero if nothing was sampled, infinite if there is too little to tell
   std::int64_t visits = 0;
 };
 

@@ -16,6 +16,7 @@ SearchResult det_uct(const G& game, const std::vector<World>& worlds, Rollout&& 
   const int count = static_cast<int>(worlds.size());
   const Timer timer(budget);
   for (int i = 0; i < count && (budget.iterations == 0 || i < budget.iterations); ++i) {
+    if (i > 0 && timer.is_late()) break;
     Budget part = budget.part(i, count);
     if (budget.ms > 0) part.ms = std::max((budget.ms - timer.elapsed_ms()) / (count - i), 1e-6);
     const SearchResult tree =
