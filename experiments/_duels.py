@@ -96,9 +96,12 @@ class Experiment:
         print(table, flush=True)
         if not self.quick:
             path = DOCS / page
-            path.write_text(
-                re.sub(rf"(<!-- {name} -->\n)(\|.*\n)*", lambda found: found[1] + table, path.read_text())
+            text, found = re.subn(
+                rf"(<!-- {name} -->\n)(\|.*\n)*", lambda old: old[1] + table, path.read_text("utf-8")
             )
+            if not found:
+                raise ValueError(f"{path} has no line <!-- {name} -->")
+            path.write_text(text, "utf-8")
 
 
 def share(pairing: Any) -> str:
