@@ -11,6 +11,7 @@ import sys
 import tarfile
 import tempfile
 import zipfile
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[1]
@@ -77,7 +78,8 @@ def build_wheel(folder: Path, sources: set[str], settings: list[str]) -> Path:
     return wheel
 
 
-def install_and_play(place: Path, source: str | Path, *, compiles: bool) -> None:
+def install_and_play(place: Path, source: str | Path) -> None:
+    compiles = not str(source).endswith(".whl")
     run(sys.executable, "-m", "venv", "--without-pip", place, cwd=place.parent)
     settings = (*QUICK_BUILD, f"--config-settings=build-dir={place / 'build'}") if compiles else ()
     run(*PIP, "--python", place / "bin/python", "install", "--no-compile", source, *settings, cwd=place)
@@ -98,9 +100,14 @@ def main(wheel_settings: list[str]) -> None:
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
         sources = commit_working_tree(folder / "pinochle.git")
-        install_and_play(folder / "wheel", build_wheel(folder, sources, wheel_settings), compiles=False)
-        install_and_play(folder / "sdist", build_sdist(folder, sources), compiles=True)
-        install_and_play(folder / "git-url", f"git+{(folder / 'pinochle.git').as_uri()}", compiles=True)
+        packages: dict[str, str | Path] = {
+            "sdist": build_sdist(folder, sources),
+            "git-url": f"git+{(folder / 'pinochle.git').as_uri()}",
+            "wheel": build_wheel(folder, sources, wheel_settings),
+        }
+        # Much of an install is pip's work on one core.
+        with ThreadPoolExecutor() as pool:
+            list(pool.map(install_and_play, (folder / kind for kind in packages), packages.values()))
 
 
 if __name__ == "__main__":

@@ -3,8 +3,8 @@
 #include <optional>
 #include <stdexcept>
 
-#include "pinochle/learn/belief.hpp"
 #include "pinochle/learn/evaluator.hpp"
+#include "pinochle/learn/inference.hpp"
 #include "pinochle/search/objective.hpp"
 
 namespace pinochle {
@@ -49,13 +49,22 @@ Outlook outlook(const View& view, const Weights& weights, bool infer, int worlds
   const Rules rules = without_target(view.rules);
   Evaluator evaluator(weights, rules);
   const Sampler sampler(position);
-  std::optional<Belief> belief;
-  // The belief network deals all of the opponent's concealed cards, so it cannot keep known ones.
-  if (infer && position.other.concealed().empty()) belief.emplace(weights, position, view.history);
   Rng rng(seed);
+  std::optional<Inference> inference;
+  std::optional<Belief> belief;
+  if (infer && !view.is_typed()) {
+    inference.emplace(weights, view, Inference::kRecall, rng, poll);
+  } else if (infer && position.other.concealed().empty()) {
+    // The belief network deals all of the opponent's concealed cards, so it cannot keep known ones.
+    belief.emplace(weights, position, view.history);
+  }
+  const auto next_world = [&] {
+    if (inference) return (*inference)(rng);
+    return belief ? (*belief)(rng) : sampler(rng);
+  };
   for (int world = 0; world < worlds; ++world) {
     if (poll) poll();
-    const State state = belief ? (*belief)(rng) : sampler(rng);
+    const State state = next_world();
     for (const int id : BitsOf(state.hands[position.seat ^ 1].concealed().any())) ++found.concealed[id];
     const Future future = future_of(state, position.seat, evaluator, rules);
     for (MeldOutlook& meld : found.melds) {

@@ -34,6 +34,9 @@ SPECS = [
     "flat:iterations=200",
     "pimc:iterations=12",
     "oracle:iterations=100",
+    "policy",
+    "ismcts:iterations=20,prior=on,value=on,batch=4",
+    "champion:iterations=40",
 ]
 
 

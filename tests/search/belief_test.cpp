@@ -58,8 +58,7 @@ TEST_CASE("The Metropolis chains visit each hand as often as its chance") {
 }
 
 const Weights& trained_weights() {
-  static const Weights weights =
-      Weights::load(PINOCHLE_TEST_DATA "/../../bindings/pinochle_ai/weights/standard.weights");
+  static const Weights weights = Weights::load(PINOCHLE_WEIGHTS);
   return weights;
 }
 
@@ -111,7 +110,7 @@ TEST_CASE("With one trick of recall, the chains agree with a sum over the oppone
         const float chance = Evaluator(weights, now.rules).chances(theirs)[id_of(reply.action)];
         const float even = 1 / static_cast<float>(count_bits(theirs.legal(now.rules)));
         exact[(concealed - reply.revealed + draw).bits()] +=
-            std::exp(pass.outputs(0)[0]) * std::lerp(chance, even, inference.whim());
+            std::exp(inference.trust() * pass.outputs(0)[0]) * std::lerp(chance, even, inference.whim());
       }
     }
     const double total = total_of(exact);

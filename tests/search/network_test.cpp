@@ -4,6 +4,7 @@
 #include <cmath>
 #include <numeric>
 
+#include "learn/sparse_product.hpp"
 #include "pinochle/learn/evaluator.hpp"
 #include "support/deals.hpp"
 #include "support/networks.hpp"
@@ -64,6 +65,29 @@ TEST_CASE("Every parameter's gradient is the slope that a small step shows") {
   }
 }
 
+TEST_CASE("The product that skips zeros equals the plain one, to the bit") {
+  Rng rng(2);
+  // Every width of strip, and blocks of inputs that are whole, short and both.
+  for (const int height : {1, 7, 16, 24, 41, 48, 96, 130, 217}) {
+    for (const int width : {1, 5, 64, 77, 192}) {
+      const int samples = 1 + rng.below(6);
+      Eigen::MatrixXf weights(height, width);
+      Eigen::MatrixXf inputs(width, samples);
+      for (float& weight : weights.reshaped()) weight = rng.fraction() - 0.5F;
+      for (float& input : inputs.reshaped()) input = std::max(0.0F, rng.fraction() - 0.6F);
+      Eigen::MatrixXf plain = Eigen::MatrixXf::Zero(height, samples);
+      for (int sample = 0; sample < samples; ++sample) {
+        for (int i = 0; i < width; ++i) plain.col(sample) += inputs(i, sample) * weights.col(i);
+      }
+      Eigen::MatrixXf found = Eigen::MatrixXf::Ones(height, samples);
+      sparse::Columns result(found.data(), height, samples);
+      sparse::multiply(result, {weights.data(), height, width}, {inputs.data(), width, samples});
+      CAPTURE(height, width, samples);
+      REQUIRE(found == plain);
+    }
+  }
+}
+
 TEST_CASE("A sample's outputs are the same alone and in a batch") {
   const Weights weights = random_weights(2);
   for (const Network* network : weights.networks()) {
@@ -75,8 +99,7 @@ TEST_CASE("A sample's outputs are the same alone and in a batch") {
     for (int sample = 0; sample < batch.size(); ++sample) {
       Pass alone;
       add_random_sample(alone, network->shape().inputs, again);
-      REQUIRE(std::ranges::equal(all_outputs(*network, alone), batch.outputs(sample),
-                                 [](float a, float b) { return std::abs(a - b) < 1e-5; }));
+      REQUIRE(std::ranges::equal(all_outputs(*network, alone), batch.outputs(sample)));
     }
   }
 }

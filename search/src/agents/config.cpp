@@ -3,6 +3,7 @@
 #include <array>
 #include <stdexcept>
 
+#include "pinochle/learn/inference.hpp"
 #include "pinochle/text.hpp"
 
 namespace pinochle {
@@ -104,7 +105,7 @@ AgentConfig AgentConfig::named(std::string_view name) {
     config.value = true;
     config.horizon = 5;
     config.inference = true;
-    config.recall = 3;
+    config.recall = Inference::kRecall;
   }
   return config;
 }

@@ -23,7 +23,8 @@ int recall_of(const AgentConfig& config) {
 
 std::vector<double> chances_of(const Decision& decision, std::span<const World> worlds, Rng& rng) {
   const int recall = recall_of(decision.config);
-  if (recall > 0) return Inference(*decision.weights, decision.view, recall, rng).chances(worlds, rng);
+  if (recall > 0)
+    return Inference(*decision.weights, decision.view, recall, rng, decision.poll).chances(worlds, rng);
   return Belief(*decision.weights, decision.position, decision.view.history).chances(worlds);
 }
 

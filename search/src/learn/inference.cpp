@@ -65,9 +65,10 @@ Inference::Story Inference::tell_backward(Cards concealed, std::span<const Step>
   Story story{{}, concealed};
   std::vector<Card> draws;
   Cards hand = concealed;
-  for (auto step = steps.rbegin(); step != steps.rend(); ++step) {
-    if (step->draws) hand.remove(draws.emplace_back(rng.pick(hand.bits()) % 32));
-    if (step->event.player == sampler_.opponent()) hand = hand + step->event.revealed;
+  for (std::size_t left = steps.size(); left > 0; --left) {
+    const Step& step = steps[left - 1];
+    if (step.draws) hand.remove(draws.emplace_back(rng.pick(hand.bits()) % 32));
+    if (step.event.player == sampler_.opponent()) hand = hand + step.event.revealed;
   }
   auto* next = story.cards.data();
   hand.for_each([&next](Card card) { *next++ = card; });
@@ -149,7 +150,7 @@ void Inference::judge(std::vector<Story>& stories) {
   weights_.policy.forward(actions_);
   int judged = 0;
   for (Story& story : stories) {
-    if (clues_ && story.log_odds != kImpossible) story.log_odds = hands_.outputs(judged++)[0];
+    if (clues_ && story.log_odds != kImpossible) story.log_odds = trust() * hands_.outputs(judged++)[0];
   }
   for (int i = 0; i < actions_.size(); ++i) {
     stories[questions_[i].story].log_odds += std::log(with_whim(chance_in(i), questions_[i].legal, whim_));

@@ -5,6 +5,8 @@
 #include <type_traits>
 #include <utility>
 
+#include "sparse_product.hpp"
+
 namespace pinochle {
 namespace {
 
@@ -12,7 +14,7 @@ constexpr int kUnits = Shape::kSuitUnits;
 // This many sums stay in registers while the rows go by.
 constexpr int kStrip = EIGEN_MAX_STATIC_ALIGN_BYTES >= 32 ? 64 : 32;
 using Strip = Eigen::Array<float, kStrip, 1>;
-using Columns = Eigen::Map<Eigen::MatrixXf>;
+using sparse::Columns;
 using EveryFourth = Eigen::Map<Eigen::MatrixXf, 0, Eigen::OuterStride<>>;
 
 // The parameters as matrices, in the order of the file.
@@ -50,16 +52,6 @@ Columns columns(Floats& store, int height, int width) {
 EveryFourth every(int period, int first, Columns& matrix) {
   return {matrix.col(first).data(), matrix.rows(), matrix.cols() / period,
           Eigen::OuterStride<>(period * matrix.rows())};
-}
-
-// For a few columns, packing the weights for a matrix product costs more than it saves.
-template <class Layer>
-void multiply(Columns& result, const Layer& layer, const Columns& input) {
-  if (input.cols() > 4) {
-    result.noalias() = layer * input;
-  } else {
-    for (int i = 0; i < input.cols(); ++i) result.col(i).noalias() = layer * input.col(i);
-  }
 }
 
 void embed(const Features& features, const float* rows, float* suits, float* pooled) {
@@ -130,15 +122,15 @@ void Network::forward(Pass& pass) const {
     embed(pass.features_[i], layers.rows.data(), suits.col(kSuits * i).data(), pooled.col(i).data());
 
   Columns deal = columns(pass.deal_, shape_.deal_units, batch);
-  multiply(deal, layers.deal, pooled);
+  sparse::multiply(deal, layers.deal, pooled);
   deal = (deal.colwise() + layers.deal_bias.col(0)).cwiseMax(0.0F);
 
   Columns shared = columns(pass.shared_, shape_.head_units, batch);
   Columns heads = columns(pass.heads_, shape_.head_units, shape_.heads * batch);
-  multiply(shared, layers.from_deal, deal);
+  sparse::multiply(shared, layers.from_deal, deal);
   shared.colwise() += layers.head_bias.col(0);
   if (shape_.heads > 1) {
-    multiply(heads, layers.from_suit, suits);
+    sparse::multiply(heads, layers.from_suit, suits);
     for (int i = 0; i < heads.cols(); ++i)
       heads.col(i) = (heads.col(i) + shared.col(i / kSuits)).cwiseMax(0.0F);
   } else {
@@ -146,7 +138,7 @@ void Network::forward(Pass& pass) const {
   }
 
   Columns out = columns(pass.out_, shape_.outputs, shape_.heads * batch);
-  multiply(out, layers.out, heads);
+  sparse::multiply(out, layers.out, heads);
   out.colwise() += layers.out_bias.col(0);
   pass.width_ = static_cast<std::size_t>(shape_.outputs) * shape_.heads;
 }

@@ -2,6 +2,7 @@
 // ago, times the policy network's chance of all that they have done since.
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <optional>
 #include <span>
@@ -15,6 +16,8 @@ namespace pinochle {
 // For a player whose turn it is, in the stock phase. The view needs its history. Keep one for each thread.
 class Inference {
  public:
+  static constexpr int kRecall = 3;  // more tricks cost time, and leave the chains too slow to mix
+
   // `recall` is the number of tricks to explain.
   Inference(const Weights& weights, const View& view, int recall, Rng& rng, Poll poll = nullptr);
 
@@ -24,6 +27,8 @@ class Inference {
   std::vector<double> chances(std::span<const World> worlds, Rng& rng);
   // The share of this opponent's actions that the policy does not explain, judged by this deal so far.
   float whim() const { return whim_; }
+  // The power to which the belief network's odds are raised. It knows only how the policy plays.
+  float trust() const { return std::max(0.0F, 1 - 1.3F * whim_); }
 
  private:
   struct Step {

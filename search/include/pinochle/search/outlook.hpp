@@ -25,7 +25,8 @@ struct Outlook {
 };
 
 // For the player to act, in the stock phase. Throws std::invalid_argument otherwise.
-// With `infer` the worlds come from the belief network, and else uniformly.
+// With `infer` the worlds come as they do for `champion`, or from the belief network alone in a typed
+// position. Else they come uniformly.
 Outlook outlook(const View& view, const Weights& weights, bool infer, int worlds, std::uint64_t seed,
                 const Poll& poll = nullptr);
 
