@@ -44,7 +44,7 @@ def _playouts(title: str, count: int, *, greedy: bool, in_lanes: bool) -> Worklo
 
 
 def workloads() -> dict[str, Workload]:
-    """Those that give the same results on every machine."""
+    """Those that make up the signature."""
     return {
         "deals": Workload("random deals", 50_000, lambda: _engine.run_random_deals(50_000)),
         "random_playouts": _playouts("random playouts", 50_000, greedy=False, in_lanes=False),
@@ -80,7 +80,7 @@ def cpu_name() -> str:
 def measure(rounds: int) -> dict[str, Any]:
     """The best of some rounds. Each goes through all workloads, so that a slow spell hits them alike."""
     portable = workloads()
-    # Networks round differently on each instruction set, so they stay out of the signature.
+    # The networks stay out of the signature, so that new weights leave it alone.
     timed = portable | {
         "network_decisions": _network("network decisions", 1),
         "batched_network_decisions": _network("  64 at a time", 64),

@@ -30,8 +30,13 @@ int Rollouts::play(State& state, Rng& rng, int until) const {
   return play_out_greedily(state, game_.rules(), greedy_, until);
 }
 
+float Rollouts::played_out(const Table& table) const {
+  if (options_.doubt == 0 || table.trick < kTricks) return game_.reward(table);
+  return game_.reward(table.scores[0], table.scores[1], table.dealer, options_.doubt);
+}
+
 float Rollouts::finish(const State& state, float guess) {
-  if (state.is_over()) return game_.reward(state.table);
+  if (state.is_over()) return played_out(state.table);
   if (poll_) poll_();
   return game_.reward(solved_table(thread_solver(game_.rules()), state, game_.rules(), guess));
 }
@@ -70,7 +75,7 @@ void Rollouts::run(Lanes& lanes, std::optional<Action> opening, Seeds seeds, std
   }
   for (int lane = 0; lane < static_cast<int>(outcomes.size()); ++lane) {
     if (lanes.moves(lane) == 0) continue;  // an empty lane
-    outcomes[lane] = {options_.solve ? finish(lanes.playoff_state(lane)) : game_.reward(lanes.table(lane)),
+    outcomes[lane] = {options_.solve ? finish(lanes.playoff_state(lane)) : played_out(lanes.table(lane)),
                       lanes.moves(lane)};
   }
 }

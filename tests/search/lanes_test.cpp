@@ -2,6 +2,7 @@
 #include "pinochle/search/lanes.hpp"
 
 #include <catch2/catch_test_macros.hpp>
+#include <cmath>
 #include <vector>
 
 #include "pinochle/search/lane_policies.hpp"
@@ -221,7 +222,7 @@ TEST_CASE("A batch of greedy rollouts gives what each gives alone, with or witho
     Shadows deals = scattered_deals(2 + rng.below(40), kTricks, rng);
     const PinochleGame game(deals.rules, Objective::kMatch);
     Rollouts rollouts(game, deals.states.front().table.trump,
-                      {.policy = RolloutPolicy::kGreedy, .solve = solve});
+                      {.policy = RolloutPolicy::kGreedy, .solve = solve, .doubt = i % 3 == 0 ? 40.0F : 0});
     play_out_randomly(deals.states.back(), deals.rules, rng);
     std::vector<State> batch = deals.states;
     std::vector<Outcome> outcomes(batch.size());
@@ -231,6 +232,25 @@ TEST_CASE("A batch of greedy rollouts gives what each gives alone, with or witho
       REQUIRE((outcomes[lane].reward == alone.reward && outcomes[lane].moves == alone.moves));
     }
   }
+}
+
+TEST_CASE(
+    "With doubt, a match won at the count is worth less the narrower it is, and one won before it is not") {
+  Rng rng(1);
+  const PinochleGame game({}, Objective::kMatch);
+  Rollouts rollouts(game, Suit::kClubs, {.doubt = 40});
+  const auto chance = [&](std::uint16_t first, std::uint16_t second, int trick) {
+    State end{};
+    end.table.scores = {first, second};
+    end.table.phase = Phase::kOver;
+    end.table.trick = static_cast<std::uint8_t>(trick);
+    end.table.winner = first > second ? 0 : 1;
+    return std::lround(100 * game.shown(rollouts(end, rng).reward));
+  };
+  CHECK(chance(1010, 980, kTricks) == 80);
+  CHECK(chance(980, 1010, kTricks) == 20);
+  CHECK(chance(1200, 700, kTricks) == 100);
+  CHECK(chance(1000, 990, 5) == 100);
 }
 
 TEST_CASE("Shared worlds in lanes give each action the rewards of one and the same world") {

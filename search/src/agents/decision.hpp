@@ -30,9 +30,14 @@ struct Decision {
     constexpr int kReach = 200;
     const bool racing =
         std::max(position.table.scores[0], position.table.scores[1]) + kReach > game.rules().target;
-    return {config.rollout, config.kind == Kind::kPimc,
-            config.value,   racing ? kStockTricks : config.horizon,
-            weights,        config.rollout == RolloutPolicy::kRandom ? config.repeats : 1};
+    constexpr float kDoubtBeforePlayoff = 40;
+    return {.policy = config.rollout,
+            .solve = config.kind == Kind::kPimc,
+            .value = config.value,
+            .horizon = racing ? kStockTricks : config.horizon,
+            .weights = weights,
+            .repeats = config.rollout == RolloutPolicy::kRandom ? config.repeats : 1,
+            .doubt = position.table.in_playoff() ? 0 : kDoubtBeforePlayoff};
   }
 
   const AgentConfig& config;

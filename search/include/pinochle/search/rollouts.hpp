@@ -26,6 +26,9 @@ struct RolloutOptions {
   int horizon = 0;
   const Weights* weights = nullptr;  // needed for kPolicy and for `value`
   int repeats = 1;  // a batch in vector lanes plays each state so many times, and gives the mean
+  // For the match: how far off a rollout's final lead may be, in points. A narrow win then counts for less
+  // than a wide one, which tells actions apart in fewer rollouts.
+  float doubt = 0;
   // For comparing actions in shared worlds: the first trick that they leave undrawn. From there on a player
   // draws the same card whoever wins, which is as likely a stock and keeps the rollouts closer together.
   std::optional<int> paired_from = std::nullopt;
@@ -45,6 +48,7 @@ class Rollouts {
   friend class LaneWorlds;
 
   int play(State& state, Rng& rng, int until) const;
+  float played_out(const Table& table) const;
   float finish(const State& state, float guess = 0);
   void play_in_lanes(std::span<const State> states, std::span<Outcome> outcomes, Rng& rng);
   void advance(std::span<State> states, int until, Rng& rng);
