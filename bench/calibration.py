@@ -39,7 +39,7 @@ def main(deals: int) -> None:
         "| Held, of those given 0-20% | 20-40% | 40-60% | 60-80% | 80-100% |"
     )
     print("| --- " * 8 + "|")
-    for opponent in ("policy", "greedy", "random"):
+    for opponent in ("policy", "greedy", "ismcts:iterations=1000", "random"):
         held, inferred, uniform = forecasts(opponent, deals).T
         scores = [f"{np.mean((chance - held) ** 2):.3f}" for chance in (uniform, inferred)]
         bins = np.digitize(inferred, EDGES)

@@ -31,16 +31,17 @@ ITERATIONS = 10_000
 Timed = Callable[[int], float]
 
 
-def compare(title: str, target: str, rounds: int, slow: Timed, fast: Timed) -> None:
+def row(*cells: object) -> None:
+    print("|", " | ".join(map(str, cells)), "|", flush=True)
+
+
+def compare(title: str, rounds: int, slow: Timed, fast: Timed) -> None:
     """The two take turns, and the median of the rounds' ratios counts."""
     times = [(slow(seed), fast(seed)) for seed in range(rounds)]
     ratios = sorted(a / b for a, b in times)
     first, second = (median(column) for column in zip(*times, strict=True))
-    print(
-        f"{title:<58}{median(ratios):7.2f}  (rounds {ratios[0]:.3g} to {ratios[-1]:.3g}; "
-        f"{first:,.1f} against {second:,.1f} ns; target {target})",
-        flush=True,
-    )
+    spread = f"{ratios[0]:.3g} to {ratios[-1]:.3g}"
+    row(title, f"{median(ratios):.3g}", spread, f"{first:,.1f} against {second:,.1f}")
 
 
 def peer_start(seed: int, bids: int = 0) -> Any:
@@ -118,11 +119,10 @@ def vector_playouts(level: str) -> None:
     rates = json.loads(
         subprocess.check_output(command, env=os.environ | {"PINOCHLE_INSTRUCTION_SET": level})
     )["per_second"]
-    target = {"avx512": 4, "avx2": 2}.get(level, "none")
     for policy in ("random", "greedy"):
         scalar, vector = (1e9 / rates[f"{policy}{kind}_playouts"] for kind in ("", "_vector"))
-        title = f"{policy} playouts, scalar against vector, {level}"
-        print(f"{title:<58}{scalar / vector:7.2f}  ({scalar:,.1f} against {vector:,.1f} ns; target {target})")
+        title = f"a {policy} playout, scalar against vector, `{level}`"
+        row(title, f"{scalar / vector:.3g}", "", f"{scalar:,.1f} against {vector:,.1f}")
 
 
 def long_search(seed: int, threads: int = 1) -> float:
@@ -133,40 +133,32 @@ def long_search(seed: int, threads: int = 1) -> float:
 @click.option("--rounds", default=15)
 @click.option("--pairs", default=1000, help="Mirrored pairs for the batched search's strength at equal time.")
 def main(rounds: int, pairs: int) -> None:
-    print(f"instruction set {pa.INSTRUCTION_SET}, OpenSpiel {pyspiel.__version__}; ratios of times")
-    compare("a simulated move, OpenSpiel against ismcts", "50", rounds, peer_search, our_search("ismcts"))
-    compare("  against ismcts:batch=16", "none", rounds, peer_search, our_search("ismcts:batch=16"))
-    compare(f"  against {BATCHED}", "100", rounds, peer_search, our_search(BATCHED))
+    print(f"Instruction set {pa.INSTRUCTION_SET}, OpenSpiel {pyspiel.__version__}\n")
+    row("Time for", "Ratio", "Rounds", "Nanoseconds")
+    row(*["---"] * 4)
+    for spec in ("ismcts", "ismcts:batch=16", BATCHED):
+        compare(f"a simulated move, OpenSpiel against `{spec}`", rounds, peer_search, our_search(spec))
     for level in INSTRUCTION_SETS:
         vector_playouts(level)
-    compare("a step from Python, OpenSpiel against BatchEnv", "50", rounds, peer_steps, our_steps)
-    compare("  where OpenSpiel makes no observation", "none", rounds, peer_bare_steps, our_steps)
-    million = our_search("ismcts:iterations=1000000", "iterations", 1)
-    compare(
-        "an iteration, of 1,000,000 against of 10,000",
-        "2 at most",
-        5,
-        million,
+    compare("a step from Python, OpenSpiel against `BatchEnv`", rounds, peer_steps, our_steps)
+    compare("the same where OpenSpiel makes no observation", rounds, peer_bare_steps, our_steps)
+    million, usual = (
+        our_search("ismcts:iterations=1000000", "iterations", 1),
         our_search("ismcts", "iterations"),
     )
-    compare(
-        "an iteration, one thread against two", "1.85", rounds, long_search, lambda seed: long_search(seed, 2)
-    )
+    compare("an iteration, of 1,000,000 against of 10,000", rounds, million, usual)
+    compare("an iteration, one thread against two", rounds, long_search, lambda seed: long_search(seed, 2))
     with ProcessPoolExecutor(2) as pool:
-        compare(
-            "  against two processes",
-            "none",
-            rounds,
-            long_search,
-            lambda seed: max(pool.map(long_search, [seed] * 2)) / 2,
-        )
+
+        def apart(seed: int) -> float:
+            return max(pool.map(long_search, [seed] * 2)) / 2
+
+        compare("an iteration, one process against two", rounds, long_search, apart)
+    print()
     tournament_speed.main([], standalone_mode=False)
     [duel] = pa.tournament([f"{BATCHED},ms=1", "ismcts:ms=1"], pairs=pairs, unit="deal", seed=404).pairings
-    print(
-        f"{duel.a} against {duel.b}, {pairs} pairs: {duel.points_per_deal:+.1f} points a deal, 95% interval",
-        end=" ",
-    )
-    print("{:+.1f} to {:+.1f}".format(*duel.points_per_deal_interval or ()))
+    interval = "{:+.1f} to {:+.1f}".format(*duel.points_per_deal_interval or ())
+    print(f"{duel.a} against {duel.b}, {pairs} pairs: {duel.points_per_deal:+.1f} points a deal ({interval})")
 
 
 if __name__ == "__main__":

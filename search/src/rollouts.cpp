@@ -31,7 +31,8 @@ int Rollouts::play(State& state, Rng& rng, int until) const {
 }
 
 float Rollouts::played_out(const Table& table) const {
-  if (options_.doubt == 0 || table.trick < kTricks) return game_.reward(table);
+  const bool counted = table.trick == kTricks && game_.rules().counting != Counting::kRunning;
+  if (options_.doubt == 0 || !counted) return game_.reward(table);
   return game_.reward(table.scores[0], table.scores[1], table.dealer, options_.doubt);
 }
 

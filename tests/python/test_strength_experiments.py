@@ -24,6 +24,14 @@ def test_a_quick_run_prints_its_table(script, sign, tmp_path):
     assert sign in subprocess.check_output([sys.executable, path, "--quick"], cwd=tmp_path, text=True)
 
 
+@pytest.mark.parametrize(
+    ("script", "sign"), [("calibration", "`random`"), ("tournament_speed", "two workers")]
+)
+def test_a_benchmark_script_runs(script, sign, tmp_path):
+    command = [sys.executable, ROOT / "bench" / f"{script}.py", "--deals", "4"]
+    assert sign in subprocess.check_output(command, cwd=tmp_path, text=True)
+
+
 def played(seed, agents):
     deal = pa.Deal(seed)
     while not deal.is_over:
