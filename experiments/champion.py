@@ -4,12 +4,22 @@ from _duels import Experiment, share
 
 HEADLINES = [
     ("policy", "ismcts", 1000),
-    ("champion", "ismcts", 300),
-    ("champion", "policy", 300),
-    ("champion:ms=10", "ismcts", 100),
+    ("champion", "ismcts", 400),
+    ("champion", "policy", 600),
+    ("champion:ms=10", "ismcts", 250),
 ]
-SEARCHES = ["ismcts", "mo-ismcts", "det-uct", "flat", "pimc"]
 MS = 2
+# Pairs of deals, enough for 5 points each way, and pairs of matches.
+RIVALS = {
+    "random": (600, 60),
+    "greedy": (300, 100),
+    "policy": (600, 400),
+    f"ismcts:ms={MS}": (300, 60),
+    f"mo-ismcts:ms={MS}": (300, 60),
+    f"det-uct:ms={MS}": (300, 60),
+    f"flat:ms={MS}": (300, 100),
+    f"pimc:ms={MS}": (450, 60),
+}
 
 if __name__ == "__main__":
     experiment = Experiment(__doc__)
@@ -25,9 +35,9 @@ if __name__ == "__main__":
     )
 
     rows = []
-    for rival in ["random", "greedy", "policy", *(f"{search}:ms={MS}" for search in SEARCHES)]:
-        duel = experiment.duel(f"champion:ms={MS}", rival, 60)
-        [matches] = experiment.play(f"champion:ms={MS}", rival, 100 if rival == "policy" else 30).pairings
+    for rival, (deal_pairs, match_pairs) in RIVALS.items():
+        duel = experiment.duel(f"champion:ms={MS}", rival, deal_pairs)
+        [matches] = experiment.play(f"champion:ms={MS}", rival, match_pairs).pairings
         rows.append([f"`{rival}`", duel.pairing.pairs, duel.net, matches.pairs, share(matches)])
     header = [
         f"`champion:ms={MS}` against",
