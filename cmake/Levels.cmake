@@ -1,6 +1,7 @@
 # The instruction sets that we build for, and their compiler flags.
 set(PINOCHLE_FLAGS_baseline "")
-set(PINOCHLE_FLAGS_avx2 -march=x86-64-v3)
+# Untuned, g++ copies in 16-byte pieces, which stalls the 32-byte loads that follow. This helps AMD too.
+set(PINOCHLE_FLAGS_avx2 -march=x86-64-v3 -mtune=skylake)
 set(PINOCHLE_FLAGS_avx512 -march=x86-64-v4)
 
 include(CheckCXXCompilerFlag)

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <array>
+#include <cstring>
 
 #include "pinochle/melds.hpp"
 #include "pinochle/search/word.hpp"
@@ -83,9 +84,12 @@ class MeldBoard {
 
   // Gives the copies that it takes. A pass takes none.
   Cards lay_down(Action meld, const MeldShape& shape, const MeldLayout& layout) {
-    std::array<Word, kParts> firsts;
-    for (int part = 0; part < kParts; ++part) firsts[part] = served_[part].first;
-    const Faces first = shape.faces & ~std::bit_cast<Row>(firsts)[lane_of(meld)];
+    Row firsts;
+    for (std::size_t part = 0; part < kParts; ++part) {
+      const Word word = served_[part].first;
+      std::memcpy(&firsts[part * kNativeLanes], &word, sizeof word);
+    }
+    const Faces first = shape.faces & ~firsts[lane_of(meld)];
     const Cards copies(first, shape.faces & (~first | mask_if<Faces>(shape.is_double)));
     for (int part = 0; part < kParts; ++part) {
       const Word uses = part_of(layout.uses[id_of(meld) - kFaces], part);
@@ -104,7 +108,12 @@ class MeldBoard {
   using Word = Vector<kNativeLanes>;
   static constexpr int kParts = kMelds / kNativeLanes;
 
-  static Word part_of(const Row& row, int part) { return std::bit_cast<std::array<Word, kParts>>(row)[part]; }
+  // One load. g++ would copy a whole row in narrower pieces, and reading those back stalls the processor.
+  static Word part_of(const Row& row, int part) {
+    Word word;
+    std::memcpy(&word, &row[static_cast<std::size_t>(part) * kNativeLanes], sizeof word);
+    return word;
+  }
 
   // A pass gets some lane too.
   static unsigned lane_of(Action meld) {
