@@ -3,9 +3,9 @@
 #pragma once
 
 #include <array>
-#include <bit>
 
 #include "pinochle/sampler.hpp"
+#include "pinochle/search/lane_sort.hpp"
 #include "pinochle/search/word.hpp"
 
 namespace pinochle::simd {
@@ -26,7 +26,7 @@ using LaneStock = std::array<std::array<Word, 2>, 2>;
 inline constexpr int kSlotsPerWord = 6;
 
 // Adds the sampler's unseen cards, in random order, to the stock and to the opponent's hand.
-// The shuffle sorts the cards by random keys, with Batcher's merge exchange (Knuth, TAOCP 5.2.2 M).
+// The shuffle sorts the cards by random keys.
 template <class Word>
 void deal_unseen(LaneStock<Word>& stock, Plane<Word>& opponent, const Sampler& sampler, Word seeds) {
   const std::span<const Card> unseen = sampler.unseen();
@@ -34,16 +34,7 @@ void deal_unseen(LaneStock<Word>& stock, Plane<Word>& opponent, const Sampler& s
   if (count == 0) return;
   std::array<Word, Sampler::kMostUnseen> keys;
   for (int i = 0; i < count; ++i) keys[i] = random_bits(seeds, i, 26) << 5 | unseen[i].id();
-  const int top = static_cast<int>(std::bit_ceil(unseen.size())) / 2;
-  for (int p = top; p > 0; p /= 2) {
-    for (int q = 2 * top, r = 0, gap = p; q > p; q /= 2, gap = q - p, r = p) {
-      for (int i = r; i + gap < count; i = (((i | p) + 1) & ~p) | r) {
-        const Word low = keys[i] < keys[i + gap] ? keys[i] : keys[i + gap];
-        keys[i + gap] = larger(keys[i], keys[i + gap]);
-        keys[i] = low;
-      }
-    }
-  }
+  sort_lanes(keys, unseen.size());
   int next = 0;
   for (int slot = 2 * sampler.known().table.trick; slot < Stock::kUpcardSlot; ++slot) {
     stock[slot & 1][slot / 2 / kSlotsPerWord] |= (keys[next++] & 31) << (5 * (slot / 2 % kSlotsPerWord));
