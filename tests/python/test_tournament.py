@@ -167,3 +167,9 @@ def test_agents_lists_options():
 def test_a_missing_extra_is_reported_with_its_command(module, arguments, extra, monkeypatch):
     monkeypatch.setitem(sys.modules, module, None)
     assert f'pip install ".[{extra}]"' in refusal(*arguments)
+
+
+@pytest.mark.parametrize(("last", "warns"), [("random", True), ("greedy:solver=on", False)])
+def test_ratings_say_when_only_clean_sweeps_link_them(last, warns):
+    for agents in (["policy", "greedy", last], [last, "greedy", "policy"]):
+        assert ("Clean sweeps" in str(pa.tournament(agents, pairs=8, workers=1))) == warns

@@ -57,6 +57,7 @@ def render(store: Store, anchor: str | None) -> str:
         forfeited=sum(forfeit.games for forfeit in results.forfeits),
         runs=store.query("SELECT started, seconds, workers, instruction_set FROM runs"),
         anchor=store.names[anchor_index(store.names, anchor)],
+        caveat=tables.ratings_caveat(results),
         agents=agents,
         rated=rated,
         timed=timed,

@@ -40,9 +40,25 @@ def summary(results: Results) -> RenderableType:
     parts: list[RenderableType] = [Text(heading(results._config) + "; 95% intervals"), _Pairings(results)]
     if len(results.ratings) > 2:
         parts.append(_ratings(results))
+        if caveat := ratings_caveat(results):
+            parts.append(Text(caveat))
     if results.forfeits:
         parts.append(_forfeits(results))
     return Group(*parts)
+
+
+def ratings_caveat(results: Results) -> str:
+    """The ratings are finite only if every agent took games, at some remove, from every other."""
+    took = {(p.a, p.b) for p in results.pairings if p.score > 0}
+    took |= {(p.b, p.a) for p in results.pairings if p.score < 1}
+    rated = {rating.agent for rating in results.ratings}
+    for links in (took, {(b, a) for a, b in took}):
+        reached = {min(rated)}
+        while more := {b for a, b in links if a in reached} - reached:
+            reached |= more
+        if reached != rated:
+            return "Clean sweeps split the field, so a gap across them may be wider than its interval."
+    return ""
 
 
 def as_text(results: Results) -> str:
