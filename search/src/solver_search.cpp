@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "pinochle/search/word.hpp"
+
 namespace pinochle::solver {
 namespace {
 
@@ -14,6 +16,26 @@ LayoutId layout_in(Position position, int suit) { return static_cast<LayoutId>(p
 
 Position with(Position position, int suit, LayoutId id) {
   return (position & ~(Position{0xFFFF} << 16 * suit)) | Position{id} << 16 * suit;
+}
+
+// Floors in a vector register: the leader's four, the other's three, and the total.
+using Sums [[gnu::vector_size(sizeof(Floors))]] = std::int16_t;
+constexpr int kTotal = 2 * kPromises - 1;
+
+Sums sum_of(const FloorTable& floors, Position position) {
+  auto sums = std::bit_cast<Sums>(floors.trump(layout_in(position, 0)));
+  for (int suit = 1; suit < kSuits; ++suit)
+    sums += std::bit_cast<Sums>(floors.side(layout_in(position, suit)));
+  return sums;
+}
+
+// Folds each player's half of the register down to their best floor.
+Bounds bounds_of(Sums sums) {
+  using Halves [[gnu::vector_size(sizeof(Floors))]] = std::uint64_t;
+  Sums best = sums | Sums{0, 0, 0, 0, 0, 0, 0, INT16_MIN};
+  for (const int shift : {32, 16})
+    best = simd::larger(best, std::bit_cast<Sums>(std::bit_cast<Halves>(best) >> shift));
+  return {best[0], sums[kTotal] - best[kPromises]};
 }
 
 }  // namespace
@@ -55,28 +77,17 @@ Position Search::position(Cards leader, Cards other, Suit trump) {
   return position;
 }
 
-Floors Search::floors(Position position) const {
-  auto sum = std::bit_cast<std::array<std::int16_t, 8>>(floors_.trump(layout_in(position, 0)));
-  for (int suit = 1; suit < kSuits; ++suit) {
-    const auto side = std::bit_cast<std::array<std::int16_t, 8>>(floors_.side(layout_in(position, suit)));
-    for (int lane = 0; lane < 8; ++lane) sum[lane] = static_cast<std::int16_t>(sum[lane] + side[lane]);
-  }
-  return std::bit_cast<Floors>(sum);
-}
-
-Bounds Search::bounds(Position position) const {
-  const Floors sum = floors(position);
-  return {std::ranges::max(sum.leader), sum.total - std::ranges::max(sum.other)};
-}
+Bounds Search::bounds(Position position) const { return bounds_of(sum_of(floors_, position)); }
 
 void Search::list(Position position, Tricks& tricks) {
   Position turned = 0;
   for (int suit = 0; suit < kSuits; ++suit)
     turned = with(turned, suit, layouts_[layout_in(position, suit)].turned);
-  const int total = floors(position).total;
+  const int total = sum_of(floors_, position)[kTotal];
   const auto add = [&](Position next, int score, bool lost, bool last_reply) {
     __builtin_prefetch(&slot_of(next));
-    tricks.items[tricks.size++] = {next, lost ? total - score : score, lost, last_reply, bounds(next)};
+    tricks.items[tricks.size++] = {next, lost ? total - score : score, lost, last_reply,
+                                   bounds_of(sum_of(floors_, next))};
   };
   const Layout& their_trumps = layouts_[layout_in(turned, 0)];
   for (int suit = 0; suit < kSuits; ++suit) {

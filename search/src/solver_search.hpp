@@ -45,7 +45,6 @@ class Search {
   Lead judge(std::span<Trick> replies, int need);
   void list(Position position, Tricks& tricks);
   Entry& slot_of(Position position);
-  Floors floors(Position position) const;
 
   Layouts layouts_;
   FloorTable floors_;
