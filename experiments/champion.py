@@ -7,6 +7,7 @@ HEADLINES = [
     ("champion", "ismcts", 400),
     ("champion", "policy", 600),
     ("champion:ms=10", "ismcts", 250),
+    ("flat:ms=10", "ismcts", 350),  # the best search without a network
 ]
 MS = 2
 # Pairs of deals, enough for 5 points each way, and pairs of matches.
