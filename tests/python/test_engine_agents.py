@@ -147,8 +147,13 @@ def test_long_calls_let_other_threads_run_and_stop_within_a_second_of_ctrl_c():
     """Each call would take hours, and the signal comes from a Python thread. Processor time ignores load."""
     specs = [f"{name}:ms=1e7" for name in CATALOGUE if "ms" in pa.agent(name).options and name != "oracle"]
     specs += ["ismcts:iterations=2000000000,threads=2,batch=16", "flat:ms=1e7,rollout=policy,inference=on"]
-    calls = [f"pa.agent('{spec}').act(view)" for spec in specs]
-    calls += ["pa.agent('oracle:ms=1e7').analyse(deal)", "deal.perft(40)"]
+    # A guided search's `act` ends early once its choice is clear, but `analyse` never does.
+    calls = [f"pa.agent('{spec}').analyse(view)" for spec in specs]
+    calls += [
+        "pa.agent('ismcts:ms=1e7').act(view)",
+        "pa.agent('oracle:ms=1e7').analyse(deal)",
+        "deal.perft(40)",
+    ]
     delays = dict(zip(calls, map(float, python(INTERRUPTED, *calls).split()), strict=True))
     assert {call: delay for call, delay in delays.items() if delay > 1} == {}
 
