@@ -3,7 +3,7 @@
 import matplotlib.pyplot as plt
 from _duels import DOCS, Experiment, Margin
 
-PAIRS = {1: 300, 10: 100, 100: 20}  # by milliseconds a move
+PAIRS = {1: 300, 10: 100, 100: 50}  # by milliseconds a move
 SEARCHES = ["ismcts", "mo-ismcts", "det-uct", "flat", "pimc", "champion", "oracle"]
 
 
