@@ -1,7 +1,8 @@
 """One Bradley-Terry fit of the whole field."""
 
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
+from typing import TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -9,6 +10,7 @@ from numpy.typing import NDArray
 from pinochle_ai._intervals import ELO_PER_LOGIT, Interval, Moments, Z, moments, padded, short_of_certain
 
 _Array = NDArray[np.float64]
+_Agent = TypeVar("_Agent", int, str)
 
 
 def fit(counts: Mapping[tuple[int, int], Sequence[int]], anchor: int) -> dict[int, tuple[float, Interval]]:
@@ -17,7 +19,7 @@ def fit(counts: Mapping[tuple[int, int], Sequence[int]], anchor: int) -> dict[in
     A pair's two games are not independent, so the intervals come from the sandwich estimate, with each
     pairing's own variance over pairs. They cover those of both the counts and the padded counts.
     """
-    rated = sorted(_connected(list(counts), anchor) - {anchor})
+    rated = sorted(_reached({*counts, *_reversed(counts)}, anchor) - {anchor})
     if not rated:
         return {}
     design = np.array([[(agent == a) - (agent == b) for agent in rated] for a, b in counts], dtype=float)
@@ -47,12 +49,20 @@ def _estimate(design: _Array, pairings: Sequence[Moments]) -> tuple[_Array, _Arr
     return strengths, Z * np.sqrt(influence**2 @ (pairs * variances))
 
 
-def _connected(pairings: Sequence[tuple[int, int]], anchor: int) -> set[int]:
-    reached = {anchor}
-    while (
-        more := {agent for pairing in pairings if reached.intersection(pairing) for agent in pairing}
-        - reached
-    ):
+def split_by_sweeps(scores: Mapping[tuple[str, str], float], rated: set[str]) -> bool:
+    """The ratings are finite only if every agent took games, at some remove, from every other."""
+    took = {(a, b) for (a, b), score in scores.items() if score > 0}
+    took |= {(b, a) for (a, b), score in scores.items() if score < 1}
+    return any(_reached(links, min(rated)) != rated for links in (took, _reversed(took)))
+
+
+def _reversed(links: Iterable[tuple[_Agent, _Agent]]) -> set[tuple[_Agent, _Agent]]:
+    return {(b, a) for a, b in links}
+
+
+def _reached(links: set[tuple[_Agent, _Agent]], start: _Agent) -> set[_Agent]:
+    reached = {start}
+    while more := {b for a, b in links if a in reached} - reached:
         reached |= more
     return reached
 

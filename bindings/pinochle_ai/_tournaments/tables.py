@@ -48,16 +48,11 @@ def summary(results: Results) -> RenderableType:
 
 
 def ratings_caveat(results: Results) -> str:
-    """The ratings are finite only if every agent took games, at some remove, from every other."""
-    took = {(p.a, p.b) for p in results.pairings if p.score > 0}
-    took |= {(p.b, p.a) for p in results.pairings if p.score < 1}
-    rated = {rating.agent for rating in results.ratings}
-    for links in (took, {(b, a) for a, b in took}):
-        reached = {min(rated)}
-        while more := {b for a, b in links if a in reached} - reached:
-            reached |= more
-        if reached != rated:
-            return "Clean sweeps split the field, so a gap across them may be wider than its interval."
+    from pinochle_ai._tournaments.ratings import split_by_sweeps  # needs NumPy
+
+    scores = {(p.a, p.b): p.score for p in results.pairings}
+    if split_by_sweeps(scores, {rating.agent for rating in results.ratings}):
+        return "Clean sweeps split the field, so a gap across them may be wider than its interval."
     return ""
 
 
