@@ -79,9 +79,9 @@ def cpu_name() -> str:
 
 def measure(rounds: int) -> dict[str, Any]:
     """The best of some rounds. Each goes through all workloads, so that a slow spell hits them alike."""
-    portable = workloads()
+    signed = workloads()
     # The networks stay out of the signature, so that new weights leave it alone.
-    timed = portable | {
+    timed = signed | {
         "network_decisions": _network("network decisions", 1),
         "batched_network_decisions": _network("  64 at a time", 64),
     }
@@ -97,7 +97,7 @@ def measure(rounds: int) -> dict[str, Any]:
         "version": version("pinochle-ai"),
         "cpu": cpu_name(),
         "instruction_set": _engine.INSTRUCTION_SET,
-        "signature": signature({name: counts[name] for name in portable}),
+        "signature": signature({name: counts[name] for name in signed}),
         "per_second": rates,
         "titles": {name: workload.title for name, workload in timed.items()},
         "thread_scaling": rates["two_thread_iterations"] / rates["long_iterations"],

@@ -86,8 +86,7 @@ void Search::list(Position position, Tricks& tricks) {
   const int total = sum_of(floors_, position)[kTotal];
   const auto add = [&](Position next, int score, bool lost, bool last_reply) {
     __builtin_prefetch(&slot_of(next));
-    tricks.items[tricks.size++] = {next, lost ? total - score : score, lost, last_reply,
-                                   bounds_of(sum_of(floors_, next))};
+    tricks.items[tricks.size++] = {next, lost ? total - score : score, lost, last_reply, bounds(next)};
   };
   const Layout& their_trumps = layouts_[layout_in(turned, 0)];
   for (int suit = 0; suit < kSuits; ++suit) {
