@@ -18,32 +18,52 @@ class RandomPolicy {
  public:
   explicit RandomPolicy(Word seeds) : seeds_(seeds) {}
 
-  Word lead(const Lanes<Word>& /*lanes*/, int trick, Word legal) const {
-    return pick(legal, 4 * trick, most_cards(trick), kHandSize);
-  }
+  Word lead(const Lanes<Word>& /*lanes*/, int trick, Word legal) const { return card(legal, trick, 0); }
   Word reply(const Lanes<Word>& /*lanes*/, int trick, Word legal, Word /*beaters*/) const {
-    return pick(legal, 4 * trick + 1, most_cards(trick), trick < kStockTricks ? kHandSize : 4);
+    return card(legal, trick, 1);
   }
   Word declare(const Lanes<Word>& /*lanes*/, int trick, Word legal, bool after_exchange) const {
-    // Eleven cards allow at most eleven declarations, the pass included.
-    return pick(legal, 4 * trick + (after_exchange ? 3 : 2), kHandSize, 3);
+    // Eleven cards allow at most eleven declarations, the pass included, but seldom more than four.
+    const Word skipped = draw(legal, 4 * trick + (after_exchange ? 3 : 2));
+    return any_lane(skipped & ~3) ? nth_bit<kHandSize>(legal, skipped) : nth_bit<4>(legal, skipped);
   }
 
  private:
-  static int most_cards(int trick) { return std::min(kHandSize, kTricks - trick); }
+  Word card(Word legal, int trick, int turn) const {
+    const int held = kTricks - trick;
+    if (held == 1) return legal;
+    const Word skipped = draw(legal, 4 * trick + turn);
+    if (held > 8) return nth_bit<kHandSize>(legal, skipped);
+    return held > 4 ? nth_bit<8>(legal, skipped) : nth_bit<4>(legal, skipped);
+  }
 
-  // One of at most `most` set bits. It is quicker if no lane skips more than `usually` of them.
-  Word pick(Word options, int index, int most, int usually) const {
-    Word count = options - (options >> 1 & 0x555555);
-    count = (count & 0x333333) + (count >> 2 & 0x333333);
-    count += count >> 12;
-    count = (count + (count >> 4) + (count >> 8)) & 15;
-    const Word skipped = (random_bits(seeds_, index, 24) * count) >> 24;
-    for (int i = 0; i + 1 < most; ++i) {
-      if (i == usually && !any_lane(skipped > i)) break;
-      options &= options + (skipped > i);
+  // A number below the count of `options`, which is at most 15.
+  Word draw(Word options, int index) const {
+    using Unsigned = typename VectorOf<kLanesOf<Word>>::Unsigned;
+    const Word pairs = options - (options >> 1 & 0x555555);
+    const Word fours = (pairs & 0x333333) + (pairs >> 2 & 0x333333);
+    const Word count = (Word)((Unsigned)fours * 0x11111100U >> 28);
+    return (random_bits(seeds_, index, 24) * count) >> 24;
+  }
+
+  template <unsigned Most>
+  static Word nth_bit(Word bits, Word n) {
+    const Word rest = drop_lowest<Most>(bits, n);
+    return rest & -rest;
+  }
+
+  // Gives `bits` without its `n` lowest, for n below Most, and takes Most off `bits` itself. Every answer
+  // is made and one is chosen, so that the work need not wait for n.
+  template <unsigned Most>
+  static Word drop_lowest(Word& bits, Word n) {
+    if constexpr (Most == 1) {
+      return std::exchange(bits, bits & (bits - 1));
+    } else {
+      constexpr int kHalf = std::bit_ceil(Most) / 2;
+      const Word few = drop_lowest<kHalf>(bits, n);
+      const Word many = drop_lowest<Most - kHalf>(bits, n);
+      return (n & kHalf) == 0 ? few : many;
     }
-    return options & -options;
   }
 
   Word seeds_;

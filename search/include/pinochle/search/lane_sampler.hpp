@@ -36,7 +36,10 @@ void deal_unseen(LaneStock<Word>& stock, Plane<Word>& opponent, const Sampler& s
   for (int i = 0; i < count; ++i) keys[i] = random_bits(seeds, i, 26) << 5 | unseen[i].id();
   sort_lanes(keys, unseen.size());
   int next = 0;
-  for (int slot = 2 * sampler.known().table.trick; slot < Stock::kUpcardSlot; ++slot) {
+  const int drawn = 2 * sampler.known().table.trick;
+#pragma GCC unroll 24
+  for (int slot = 0; slot < Stock::kUpcardSlot; ++slot) {
+    if (slot < drawn) continue;
     stock[slot & 1][slot / 2 / kSlotsPerWord] |= (keys[next++] & 31) << (5 * (slot / 2 % kSlotsPerWord));
   }
   for (; next < count; ++next) opponent.add((Word{} + 1) << (keys[next] & 31));

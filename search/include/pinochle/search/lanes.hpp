@@ -72,9 +72,10 @@ class Lanes {
   Table table(int lane) const {
     Table table{
         .trump = trump_, .led = {}, .player = static_cast<std::uint8_t>(leader_[lane]), .dealer = dealer_};
-    for (const int side : {0, 1}) {
-      table.card_points[side ^ table.player] = static_cast<std::uint16_t>(sides[side].card_points[lane]);
-      table.score(side ^ table.player, sides[side].score[lane], rules_);
+    for (int seat = 0; seat < 2; ++seat) {
+      const Side& side = sides[seat ^ table.player];
+      table.card_points[seat] = static_cast<std::uint16_t>(side.card_points[lane]);
+      table.score(seat, side.score[lane], rules_);
     }
     if (table.is_over()) return table;
     table.trick = static_cast<std::uint8_t>(clock_[lane] / 3);
@@ -96,7 +97,7 @@ class Lanes {
 
   // Plays each lane until trick `until` is due, or its deal is over.
   template <class Policy>
-  void play_out(Policy& policy, int until = kTricks) {
+  [[gnu::flatten]] void play_out(Policy& policy, int until = kTricks) {
     int trick = first_trick_;
     for (; trick < std::min(until, kStockTricks); ++trick) {
       play_trick<false>(policy, trick);
@@ -108,7 +109,7 @@ class Lanes {
   Word points_of(Word card) const {
     Word points{};
     for (int tier = 0; tier < tiers_; ++tier)
-      points |= ~((card & worth_[tier].faces) == 0) & worth_[tier].points;
+      points = (card & worth_[tier].faces) == 0 ? points : Word{} + worth_[tier].points;
     return points;
   }
 
@@ -153,7 +154,10 @@ class Lanes {
   // Counts points at once. Gives the lanes in which they win the match.
   Word score(Side& side, Word points) {
     side.score += points;
-    const Word won = side.score > rules_.target - 1;
+    // A branch, so that the next action need not wait for this score.
+    const Word won = (rules_.target - 1 - side.score) >> 31;
+    if (!any_lane(won)) [[likely]]
+      return Word{};
     clock_ |= won & kStopped;
     return won;
   }
@@ -185,15 +189,13 @@ class Lanes {
     const Word hand = sides[1].hand.held.first & replying;
     Word legal = hand;
     if constexpr (InPlayoff) {
-      legal &= higher & (rules_.must_head == MustHead::kAlways ? -1 : trumps);
-      legal |= hand & suit & (legal == 0);
-      legal |= hand & trumps & (legal == 0);
-      legal |= hand & (legal == 0);
+      const Word heading = higher & (rules_.must_head == MustHead::kAlways ? -1 : trumps);
+      for (const Word duty : {hand & trumps, hand & suit, hand & heading}) legal = duty == 0 ? legal : duty;
     }
     const Word reply = policy.reply(*this, trick, legal, beaters) & replying;
     replying &= ~play<InPlayoff>(sides[1], reply);
 
-    swap_sides<InPlayoff>(replying & ~((reply & beaters) == 0));
+    swap_sides<InPlayoff>(replying & ((reply & beaters) > 0));
     const Word points =
         replying & (points_of(led) + points_of(reply) + (trick == kTricks - 1 ? kLastTrickPoints : 0));
     sides[0].card_points += points;
@@ -226,7 +228,8 @@ class Lanes {
     };
     const Word active = tick(time_of(trick, Phase::kMeld), 1);
     Word chosen = choose_in(active, false);
-    if (const Word exchanging = has(chosen, place_of(Action::kExchange)); any_lane(exchanging)) {
+    if (any_lane(chosen & 1 << place_of(Action::kExchange))) {
+      const Word exchanging = has(chosen, place_of(Action::kExchange));
       const Word dix = exchanging & word_of(dix_of(trump_).bit());
       hand.held.remove(dix);
       hand.held.add(upcard & exchanging);
