@@ -4,7 +4,7 @@
 #include <array>
 
 #include "pinochle/melds.hpp"
-#include "pinochle/search/word.hpp"
+#include "pinochle/search/meld_board.hpp"
 
 namespace pinochle::simd {
 
@@ -49,15 +49,13 @@ struct LaneHand {
 
   // Declares in each lane the meld that it has `chosen`, if any.
   void lay_down(Word chosen, Suit trump, bool fresh_card) {
+    const MeldLayout& layout = kMeldLayouts[static_cast<int>(trump)];
+    const Word meld = chosen >> place_of(Action::kDix);
+    const Word cards = entry_at(layout.faces, meld);
+    const Word kinds = entry_at(layout.kinds, meld);
     std::array<Word, 4> faces{};  // by class
-#pragma GCC unroll 16
-    for (int place = place_of(Action::kRun) + 1; place < kDeclarations; ++place) {
-      const MeldShape& shape = kMeldShapes[0][place];
-      faces[static_cast<int>(shape.kind)] |= has(chosen, place) & word_of(shape.faces);
-    }
-    const Word runs = has(chosen, place_of(Action::kRun)) & word_of(run_of(trump));
-    faces[static_cast<int>(MeldClass::kRunOrDix)] =
-        runs | (has(chosen, place_of(Action::kDix)) & word_of(dix_of(trump).bit()));
+    for (int kind = 0; kind < 4; ++kind) faces[kind] = cards & (kinds == kind);
+    const Word runs = cards & has(chosen, place_of(Action::kRun));
     const Word doubles = chosen >= 1 << place_of(Action::kDoubleAces);
     Plane<Word> copies;
     for (int kind = 0; kind < 4; ++kind) {

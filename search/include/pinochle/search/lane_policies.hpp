@@ -34,7 +34,8 @@ class RandomPolicy {
     if (held == 1) return legal;
     const Word skipped = draw(legal, 4 * trick + turn);
     if (held > 8) return nth_bit<kHandSize>(legal, skipped);
-    return held > 4 ? nth_bit<8>(legal, skipped) : nth_bit<4>(legal, skipped);
+    if (held > 4) return nth_bit<8>(legal, skipped);
+    return held > 2 ? nth_bit<4>(legal, skipped) : nth_bit<2>(legal, skipped);
   }
 
   // A number below the count of `options`, which is at most 15.

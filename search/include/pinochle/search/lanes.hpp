@@ -35,6 +35,8 @@ class Lanes {
   // All lanes start empty. `common` has the trump and the dealer.
   Lanes(const Rules& rules, const Table& common)
       : rules_(rules), trump_(common.trump), dealer_(common.dealer) {
+    const std::array<int, kDeclarations> declared = rules.declaration_points(trump_);
+    std::copy(declared.end() - kMelds, declared.end(), meld_points_.begin());
     for (int rank = 0; rank < kRanks; ++rank) {
       const int points = rules.card_points[rank];
       if (points == 0) continue;
@@ -95,7 +97,7 @@ class Lanes {
 
   int moves(int lane) const { return moves_[lane]; }
 
-  // Plays each lane until trick `until` is due, or its deal is over.
+  // Plays each lane until trick `until` is due, or its deal is over. A call would spill every vector.
   template <class Policy>
   [[gnu::flatten]] void play_out(Policy& policy, int until = kTricks) {
     int trick = first_trick_;
@@ -195,7 +197,7 @@ class Lanes {
     const Word reply = policy.reply(*this, trick, legal, beaters) & replying;
     replying &= ~play<InPlayoff>(sides[1], reply);
 
-    swap_sides<InPlayoff>(replying & ((reply & beaters) > 0));
+    swap_sides<InPlayoff>((reply & (beaters & replying)) > 0);
     const Word points =
         replying & (points_of(led) + points_of(reply) + (trick == kTricks - 1 ? kLastTrickPoints : 0));
     sides[0].card_points += points;
@@ -239,12 +241,8 @@ class Lanes {
       moves_ -= again;
       chosen = (chosen & ~exchanging) | choose_in(again, true);
     }
-    Word points{};
-#pragma GCC unroll 16
-    for (int place = place_of(Action::kDix); place < kDeclarations; ++place)
-      points |= has(chosen, place) & declared_[place];
     hand.lay_down(chosen, trump_, rules_.fresh_card);
-    score(sides[0], points);
+    score(sides[0], entry_at(meld_points_, chosen >> place_of(Action::kDix)));
     for (const int side : {0, 1}) sides[side].hand.held.add(draw(side, trick) & active);
   }
 
@@ -257,7 +255,7 @@ class Lanes {
   int first_trick_ = kTricks;
   std::array<Tier, kRanks> worth_{};  // ranks of equal points share a tier
   int tiers_ = 0;
-  std::array<int, kDeclarations> declared_ = rules_.declaration_points(trump_);
+  Row meld_points_{};
 };
 
 }  // namespace pinochle::simd

@@ -11,7 +11,7 @@
 namespace pinochle::simd {
 
 inline constexpr int kMelds = kActions - id_of(Action::kDix);
-using Row = std::array<std::int32_t, kMelds>;
+static_assert(kMelds == Row().size());
 
 struct alignas(64) MeldLayout {
   Row faces;

@@ -2,6 +2,8 @@
 // helpers here has no branch on the cards, and serves both.
 #pragma once
 
+#include <array>
+#include <bit>
 #include <cstdint>
 #include <type_traits>
 
@@ -24,6 +26,7 @@ inline constexpr int kNativeLanes = 4;  // SSE2 or NEON; elsewhere the compiler 
 template <int Lanes>
 struct VectorOf {
   using Signed [[gnu::vector_size(4 * Lanes)]] = std::int32_t;
+  using Floats [[gnu::vector_size(4 * Lanes)]] = float;
   using Unsigned [[gnu::vector_size(4 * Lanes)]] = std::uint32_t;
 };
 template <int Lanes>
@@ -104,6 +107,34 @@ template <class Word>
 bool any_lane(Word bits) {
   if constexpr (kLanesOf<Word> == kNativeLanes) return zero_lanes(bits) != (1U << kNativeLanes) - 1;
   return in_any_lane(bits) != 0;
+}
+
+using Row = std::array<std::int32_t, 16>;
+
+// In each lane, the entry of `row` at the place of the one bit in `bit`, or 0 where there is none.
+template <class Word>
+Word entry_at(const Row& row, Word bit) {
+  // A float's exponent is the place plus 127, and only the low four bits of an index count.
+  using Floats = typename VectorOf<kLanesOf<Word>>::Floats;
+  const Word place = ((Word) __builtin_convertvector(bit, Floats) >> 23) + 1;
+#ifdef __AVX512F__
+  if constexpr (kLanesOf<Word> == 16) {
+    const __m512i entries = _mm512_loadu_si512(row.data());
+    return (Word)_mm512_maskz_permutexvar_epi32(~zero_lanes(bit), (__m512i)place, entries);
+  }
+#endif
+#ifdef __AVX2__
+  if constexpr (kLanesOf<Word> == 8) {
+    const auto half = [&](int first) {
+      const __m256i entries = _mm256_loadu_si256(reinterpret_cast<const __m256i*>(&row[first]));
+      return (Word)_mm256_permutevar8x32_epi32(entries, (__m256i)place);
+    };
+    return (bit > 0xFF ? half(8) : half(0)) & (bit > 0);
+  }
+#endif
+  Word entry{};
+  for (int lane = 0; lane < kLanesOf<Word>; ++lane) entry[lane] = row[place[lane] & 15];
+  return entry & (bit > 0);
 }
 
 // Cards, with the two copies in a Word each.
