@@ -114,15 +114,18 @@ def our_steps(seed: int, size: int = 1024, steps: int = 130) -> float:
     return spent / (size * steps)
 
 
-def vector_playouts(level: str) -> None:
-    command = [sys.executable, "-m", "pinochle_ai", "bench", "--json", "--rounds", "3"]
-    rates = json.loads(
-        subprocess.check_output(command, env=os.environ | {"PINOCHLE_INSTRUCTION_SET": level})
-    )["per_second"]
+def vector_playouts(level: str, rounds: int) -> None:
+    """A process keeps the instruction set that it starts with, so each round is a `pinochle bench`."""
+    command = [sys.executable, "-m", "pinochle_ai", "bench", "--json", "--rounds", "2"]
+    forced = os.environ | {"PINOCHLE_INSTRUCTION_SET": level}
+    runs = [json.loads(subprocess.check_output(command, env=forced))["per_second"] for _ in range(rounds)]
+
+    def timed(workload: str) -> Timed:
+        return lambda number: float(1e9 / runs[number][workload])
+
     for policy in ("random", "greedy"):
-        scalar, vector = (1e9 / rates[f"{policy}{kind}_playouts"] for kind in ("", "_vector"))
         title = f"a {policy} playout, scalar against vector, `{level}`"
-        row(title, f"{scalar / vector:.3g}", "", f"{scalar:,.1f} against {vector:,.1f}")
+        compare(title, rounds, timed(f"{policy}_playouts"), timed(f"{policy}_vector_playouts"))
 
 
 def long_search(seed: int, threads: int = 1) -> float:
@@ -139,7 +142,7 @@ def main(rounds: int, pairs: int) -> None:
     for spec in ("ismcts", "ismcts:batch=16", BATCHED):
         compare(f"a simulated move, OpenSpiel against `{spec}`", rounds, peer_search, our_search(spec))
     for level in INSTRUCTION_SETS:
-        vector_playouts(level)
+        vector_playouts(level, rounds)
     compare("a step from Python, OpenSpiel against `BatchEnv`", rounds, peer_steps, our_steps)
     compare("the same where OpenSpiel makes no observation", rounds, peer_bare_steps, our_steps)
     million, usual = (
