@@ -37,7 +37,10 @@ function(pinochle_add_libraries suffix level)
   target_compile_options(pinochle_core${suffix} PUBLIC ${PINOCHLE_FLAGS_${level}} -ffp-contract=off)
   target_compile_options(pinochle_search${suffix} PRIVATE -fno-math-errno)
   # g++ 12 warns about the deliberately undefined vectors in its own AVX-512 header.
-  target_compile_options(pinochle_search${suffix} PRIVATE $<$<CXX_COMPILER_ID:GNU>:-Wno-maybe-uninitialized>)
+  if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
+    target_compile_options(pinochle_search${suffix} PRIVATE -Wno-maybe-uninitialized
+                                                            $<$<STREQUAL:${level},avx512>:-Wno-uninitialized>)
+  endif()
   target_link_libraries(pinochle_search${suffix} PUBLIC pinochle_core${suffix} Threads::Threads)
   target_include_directories(pinochle_search${suffix} SYSTEM PRIVATE ${PINOCHLE_EIGEN_HEADERS})
 endfunction()
