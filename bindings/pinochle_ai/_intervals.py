@@ -60,7 +60,7 @@ def to_elo(score: float) -> float:
     return ELO_PER_LOGIT * math.log(score / (1 - score))
 
 
-def _student(freedom: int) -> float:
+def student(freedom: int) -> float:
     """The 97.5th percentile of t, within 0.2% (Abramowitz and Stegun 26.7.5)."""
     if freedom <= 2:
         return (12.706, 4.303)[freedom - 1]
@@ -93,6 +93,6 @@ def points_per_deal(sums: MarginSums) -> tuple[float, Interval]:
     if spread == 0:
         error = _SWING * (1 - 0.05 ** (1 / pairs))  # the share of pairs that could still be different
     else:
-        error = _student(pairs - 1) * math.sqrt(spread * pairs / (pairs - 1)) / deals**2
+        error = student(pairs - 1) * math.sqrt(spread * pairs / (pairs - 1)) / deals**2
     mean = margin / deals
     return mean, (mean - error, mean + error)

@@ -4,7 +4,7 @@ import math
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from pinochle_ai._intervals import Interval, _student
+from pinochle_ai._intervals import Interval, student
 
 
 class Estimate(NamedTuple):
@@ -22,4 +22,4 @@ def mean_of(samples: Sequence[float], *, exact: bool = False) -> Estimate:
     if exact or count < 2:
         return Estimate(mean, 0 if exact else math.inf)
     variance = math.fsum((sample - mean) ** 2 for sample in samples) / (count - 1)
-    return Estimate(mean, _student(count - 1) * math.sqrt(variance / count))
+    return Estimate(mean, student(count - 1) * math.sqrt(variance / count))

@@ -33,10 +33,6 @@ class Move:
         """What it scores as a meld, an exchange or a dix."""
         return _declared(self.after, self.player) - _declared(self.before, self.player)
 
-    @property
-    def is_forced(self) -> bool:
-        return len(self.view.legal_actions()) == 1
-
 
 def takings(deal: Deal, player: int) -> tuple[int, int, int]:
     """The points tallied for melds, dixes and cards."""

@@ -1,4 +1,4 @@
-"""What the commands that play games have in common."""
+"""What the commands have in common."""
 
 import json
 import re
@@ -47,6 +47,12 @@ def playing(*, unit: str = "match") -> Callable[[_F], _F]:
         return command
 
     return decorate
+
+
+def page_name(to: Path) -> Path:
+    if to.suffix.lower() not in (".html", ".htm"):
+        raise ValueError(f"the page's name must end in .html; got {to}")
+    return to
 
 
 def print_json(value: dict[str, Any]) -> None:

@@ -6,17 +6,16 @@ import click
 from pinochle_ai._agents import names_a_file
 from pinochle_ai._analysis.saved import load_match
 from pinochle_ai._analysis.session import Session, check_is_new
+from pinochle_ai._cli import _options
 from pinochle_ai._engine import Match
-
-_FILE = click.Path(dir_okay=False, path_type=Path)
 
 
 @click.command("play")
 @click.argument("agent", required=False)
 @click.option("--rules", metavar="SPEC", help="Such as classic:target=500.  [default: standard]")
 @click.option("--seed", type=int, help="Decides the decks.  [default: a fresh one]")
-@click.option("--save", type=_FILE, help="A new file to keep the match in, after every action.")
-@click.option("--resume", type=_FILE, help="Continue a saved match, and keep saving it.")
+@click.option("--save", type=_options.FILE, help="A new file to keep the match in, after every action.")
+@click.option("--resume", type=_options.FILE, help="Continue a saved match, and keep saving it.")
 def command(
     agent: str | None, rules: str | None, seed: int | None, save: Path | None, resume: Path | None
 ) -> None:

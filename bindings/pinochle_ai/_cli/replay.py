@@ -7,14 +7,13 @@ import click
 from pinochle_ai._analysis import appraisal, terminal
 from pinochle_ai._analysis.moves import Move, moves_of
 from pinochle_ai._analysis.records import Record, parse_numbers, read_records
+from pinochle_ai._cli import _options
 from pinochle_ai._files import replacing
 from pinochle_ai._text import printable
 
-_FILE = click.Path(dir_okay=False, path_type=Path)
-
 
 @click.command("replay")
-@click.argument("file", type=_FILE)
+@click.argument("file", type=_options.FILE)
 @click.option("--deal", metavar="NUMBERS", help="Such as 3 or 1,4-6, counted from 1.  [default: all]")
 @click.option("--review", is_flag=True, help="Mark each action's cost against the best.")
 @click.option("--agent", default=appraisal.REVIEWER, help="The search that reviews.")
@@ -45,9 +44,7 @@ def command(file: Path, deal: str | None, review: bool, agent: str, seed: int, h
 
     from pinochle_ai._analysis.drawing import MOST_DEALS_ON_A_PAGE, page
 
-    to = Path(html) if html else file.with_suffix(".replay.html")
-    if to.suffix.lower() not in (".html", ".htm"):
-        raise ValueError(f"the page's name must end in .html; got {to}")
+    to = _options.page_name(Path(html) if html else file.with_suffix(".replay.html"))
     shown = _at_most(MOST_DEALS_ON_A_PAGE, records)
     with replacing(to, source=file) as draft:
         draft.write_text(page(map(studied, shown)), encoding="utf-8")

@@ -16,9 +16,7 @@ from pinochle_ai._tournaments.store import Store
 @_options.anchor
 def command(db: Path, to: Path | None, anchor: str | None) -> None:
     """Write one self-contained HTML page about the tournament in DB."""
-    to = to or db.with_suffix(".html")
-    if to.suffix.lower() not in (".html", ".htm"):
-        raise ValueError(f"the page's name must end in .html; got {to}")
+    to = _options.page_name(to or db.with_suffix(".html"))
     with closing(Store(db)) as store:
         page = render(store, anchor)
     with replacing(to, source=db) as draft:
