@@ -24,22 +24,22 @@ class RandomPolicy {
   }
   Word declare(const Lanes<Word>& /*lanes*/, int trick, Word legal, bool after_exchange) const {
     // Eleven cards allow at most eleven declarations, the pass included, but seldom more than four.
-    const Word skipped = draw(legal, 4 * trick + (after_exchange ? 3 : 2));
-    return any_lane(skipped & ~3) ? nth_bit<kHandSize>(legal, skipped) : nth_bit<4>(legal, skipped);
+    const Word skipped = roll(legal, 4 * trick + (after_exchange ? 3 : 2));
+    return any_lane(skipped & ~3) ? pick<kHandSize>(legal, skipped) : pick<4>(legal, skipped);
   }
 
  private:
   Word card(Word legal, int trick, int turn) const {
     const int held = kTricks - trick;
     if (held == 1) return legal;
-    const Word skipped = draw(legal, 4 * trick + turn);
-    if (held > 8) return nth_bit<kHandSize>(legal, skipped);
-    if (held > 4) return nth_bit<8>(legal, skipped);
-    return held > 2 ? nth_bit<4>(legal, skipped) : nth_bit<2>(legal, skipped);
+    const Word skipped = roll(legal, 4 * trick + turn);
+    if (held > 8) return pick<kHandSize>(legal, skipped);
+    if (held > 4) return pick<8>(legal, skipped);
+    return held > 2 ? pick<4>(legal, skipped) : pick<2>(legal, skipped);
   }
 
   // A number below the count of `options`, which is at most 15.
-  Word draw(Word options, int index) const {
+  Word roll(Word options, int index) const {
     using Unsigned = typename VectorOf<kLanesOf<Word>>::Unsigned;
     const Word pairs = options - (options >> 1 & 0x555555);
     const Word fours = (pairs & 0x333333) + (pairs >> 2 & 0x333333);
@@ -48,7 +48,7 @@ class RandomPolicy {
   }
 
   template <unsigned Most>
-  static Word nth_bit(Word bits, Word n) {
+  static Word pick(Word bits, Word n) {
     const Word rest = drop_lowest<Most>(bits, n);
     return rest & -rest;
   }

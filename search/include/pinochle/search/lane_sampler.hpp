@@ -37,6 +37,7 @@ void deal_unseen(LaneStock<Word>& stock, Plane<Word>& opponent, const Sampler& s
   sort_lanes(keys, unseen.size());
   int next = 0;
   const int drawn = 2 * sampler.known().table.trick;
+  // Unrolled from slot 0, so that each slot's word and shift are constants.
 #pragma GCC unroll 24
   for (int slot = 0; slot < Stock::kUpcardSlot; ++slot) {
     if (slot < drawn) continue;

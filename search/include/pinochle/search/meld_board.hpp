@@ -108,13 +108,6 @@ class MeldBoard {
   using Word = Vector<kNativeLanes>;
   static constexpr int kParts = kMelds / kNativeLanes;
 
-  // One load. g++ would copy a whole row in narrower pieces, and reading those back stalls the processor.
-  static Word part_of(const Row& row, int part) {
-    Word word;
-    std::memcpy(&word, &row[static_cast<std::size_t>(part) * kNativeLanes], sizeof word);
-    return word;
-  }
-
   // A pass gets some lane too.
   static unsigned lane_of(Action meld) {
     return static_cast<unsigned>(id_of(meld) - id_of(Action::kDix)) % kMelds;

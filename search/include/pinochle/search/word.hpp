@@ -5,6 +5,7 @@
 #include <array>
 #include <bit>
 #include <cstdint>
+#include <cstring>
 #include <type_traits>
 
 #include "pinochle/cards.hpp"
@@ -111,25 +112,28 @@ bool any_lane(Word bits) {
 
 using Row = std::array<std::int32_t, 16>;
 
+// One load. g++ would copy a whole row in narrower pieces, and reading those back stalls the processor.
+inline Vector<kNativeLanes> part_of(const Row& row, int part) {
+  Vector<kNativeLanes> word;
+  std::memcpy(&word, &row[static_cast<std::size_t>(part) * kNativeLanes], sizeof word);
+  return word;
+}
+
 // In each lane, the entry of `row` at the place of the one bit in `bit`, or 0 where there is none.
 template <class Word>
 Word entry_at(const Row& row, Word bit) {
   // A float's exponent is the place plus 127, and only the low four bits of an index count.
   using Floats = typename VectorOf<kLanesOf<Word>>::Floats;
   const Word place = ((Word) __builtin_convertvector(bit, Floats) >> 23) + 1;
-#ifdef __AVX512F__
-  if constexpr (kLanesOf<Word> == 16) {
-    const __m512i entries = _mm512_loadu_si512(row.data());
-    return (Word)_mm512_maskz_permutexvar_epi32(~zero_lanes(bit), (__m512i)place, entries);
-  }
-#endif
-#ifdef __AVX2__
-  if constexpr (kLanesOf<Word> == 8) {
-    const auto half = [&](int first) {
-      const __m256i entries = _mm256_loadu_si256(reinterpret_cast<const __m256i*>(&row[first]));
-      return (Word)_mm256_permutevar8x32_epi32(entries, (__m256i)place);
+#if defined(__AVX512F__)
+  if constexpr (kLanesOf<Word> == kNativeLanes)
+    return (Word)_mm512_maskz_permutexvar_epi32(~zero_lanes(bit), (__m512i)place, (__m512i)part_of(row, 0));
+#elif defined(__AVX2__)
+  if constexpr (kLanesOf<Word> == kNativeLanes) {
+    const auto half = [&](int part) {
+      return (Word)_mm256_permutevar8x32_epi32((__m256i)part_of(row, part), (__m256i)place);
     };
-    return (bit > 0xFF ? half(8) : half(0)) & (bit > 0);
+    return (bit > 0xFF ? half(1) : half(0)) & (bit > 0);
   }
 #endif
   Word entry{};
