@@ -1,9 +1,7 @@
 """What the strength experiments share: a duel of mirrored pairs, and putting a table into the docs."""
 
 import argparse
-import math
 import re
-import statistics
 import zlib
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
@@ -11,6 +9,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 import pinochle_ai as pa
+from pinochle_ai._intervals import SWING, mean_of
 
 DOCS = Path(__file__).resolve().parents[1] / "docs"
 # Training and tuning use seeds below 1,000.
@@ -32,11 +31,7 @@ class Duel(NamedTuple):
 
 
 def margin_of(values: Sequence[float]) -> Margin:
-    # Student's t, to first order in 1 / n.
-    return Margin(
-        statistics.fmean(values),
-        (1.96 + 2.5 / (len(values) - 1)) * statistics.stdev(values) / math.sqrt(len(values)),
-    )
+    return Margin(*mean_of(values, SWING))
 
 
 def replayed(row: Any) -> pa.Deal:

@@ -2,19 +2,18 @@
 
 import argparse
 import math
-import statistics
 import time
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 
 import pinochle_ai as pa
+from pinochle_ai._intervals import SWING, mean_of
 
 POLICY = pa.agent("policy", seed=0)
 RULES = pa.Rules(target=30_000)  # so that every deal is played out
-Z = 1.96
 _FIRST_SEED = 7_000_000  # far from those of training
-_FEWEST = 30  # for a normal interval
+_FEWEST = 30  # for a cell to be worth reading
 
 Cell = tuple[str, str]  # a row and a column
 # For a view: any cells that it belongs to, each with an action and the one to compare it with.
@@ -73,15 +72,15 @@ def seeds(count: int) -> range:
     return range(_FIRST_SEED, _FIRST_SEED + count)
 
 
-def interval(samples: Sequence[float], style: str = "+z.1f") -> str:
+def interval(samples: Sequence[float], style: str = "+z.1f", swing: float = 0) -> str:
     if len(samples) < _FEWEST:
         return "too few"
-    error = Z * statistics.stdev(samples) / math.sqrt(len(samples))
-    return f"{statistics.fmean(samples):{style}} ± {error:{style.lstrip('+')}}"
+    mean, error = mean_of(samples, swing)
+    return f"{mean:{style}} ± {error:{style.lstrip('+')}}"
 
 
 def counted(samples: Sequence[float]) -> str:
-    return f"{interval(samples)} ({len(samples):,})"
+    return f"{interval(samples, swing=SWING)} ({len(samples):,})"
 
 
 def duel(a: str, b: str, pairs: int, *, unit: str = "deal", rules: pa.Rules = RULES) -> pa.Results:

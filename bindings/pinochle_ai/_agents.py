@@ -1,6 +1,7 @@
 """Agents from their specs: built-in ones, and users' classes in Python files."""
 
 import ast
+import contextlib
 import hashlib
 import inspect
 import re
@@ -8,10 +9,14 @@ import sys
 import types
 from collections.abc import Mapping
 from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
-from typing import Any, Self
+from typing import TYPE_CHECKING, Any, Self
 
 from pinochle_ai._engine import Agent
+
+if TYPE_CHECKING:
+    from tempfile import TemporaryDirectory
 
 MODULE_PREFIX = "_pinochle_agent_"
 
@@ -40,6 +45,15 @@ def with_options(spec: str, options: Mapping[str, object]) -> str:
     merged = _split_options(own) | {key: _option_text(value) for key, value in options.items()}
     listed = ",".join(f"{key}={value}" for key, value in merged.items())
     return path + separator + name + (f":{listed}" if listed else "")
+
+
+def changed_options(agent: Agent) -> dict[str, Any]:
+    defaults = Agent(agent.name, 0).options
+    return {
+        name: value
+        for name, value in agent.options.items()
+        if value != defaults.get(name) and name != "checksum"
+    }
 
 
 def construct(cls: type, options: Mapping[str, object], seed: int | None) -> Any:
@@ -84,8 +98,11 @@ class AgentFile:
     def checksum(self) -> str:
         return hashlib.sha256(self.source).hexdigest()
 
-    def load(self) -> type:
-        classes = {name: value for name, value in vars(self._module()).items() if is_agent_class(value)}
+    def load(self, scratch: Path | None = None) -> type:
+        """`scratch` is a folder that will be removed after this process."""
+        classes = {
+            name: value for name, value in vars(self._module(scratch)).items() if is_agent_class(value)
+        }
         if self.class_name not in classes:
             raise ValueError(
                 f"{self.path.name} has no class {self.class_name} with a method act(view); "
@@ -94,12 +111,14 @@ class AgentFile:
         found: type = classes[self.class_name]
         return found
 
-    def _module(self) -> types.ModuleType:
+    def _module(self, scratch: Path | None) -> types.ModuleType:
         # Named by its place and text: a file called random.py shadows nothing, and an edited one runs again.
         name = MODULE_PREFIX + hashlib.sha256(bytes(self.path) + self.source).hexdigest()[:16]
         if name not in sys.modules:
             if str(self.path.parent) not in sys.path:
                 sys.path.append(str(self.path.parent))  # for the modules beside it
+            with contextlib.suppress(OSError):  # only multiprocessing needs it
+                self._make_importable(name, scratch or Path(_scratch().name))
             module = sys.modules[name] = types.ModuleType(name)
             module.__file__ = str(self.path)
             try:
@@ -108,6 +127,20 @@ class AgentFile:
                 del sys.modules[name]
                 raise
         return sys.modules[name]
+
+    def _make_importable(self, name: str, folder: Path) -> None:
+        """A process that multiprocessing spawns has to import whatever it is asked to run."""
+        stub = f"__file__ = {str(self.path)!a}\nexec(compile({self.source!r}, __file__, 'exec'))\n"
+        (folder / f"{name}.py").write_text(stub, "ascii")
+        if str(folder) not in sys.path:
+            sys.path.append(str(folder))
+
+
+@cache
+def _scratch() -> "TemporaryDirectory[str]":
+    from tempfile import TemporaryDirectory
+
+    return TemporaryDirectory(prefix="pinochle-")
 
 
 def is_agent_class(value: object) -> bool:
@@ -130,7 +163,7 @@ def _split_options(text: str) -> dict[str, str]:
 def _option_value(text: str) -> object:
     try:
         return ast.literal_eval({"true": "True", "false": "False"}.get(text, text))
-    except (ValueError, TypeError, SyntaxError):
+    except (ValueError, TypeError, SyntaxError, RecursionError, MemoryError):  # the parser's own limits
         return text
 
 

@@ -26,6 +26,11 @@ def _choose() -> str:
     return wanted
 
 
+def weights_file(named: str, folder: Path = Path()) -> Path:
+    """Where an agent's option `weights` leads."""
+    return (folder / Path(named).expanduser()).absolute() if named else SHIPPED_WEIGHTS
+
+
 def restore(cls: Any, state: object) -> object:
     """Pickles name this function, so it must stay here."""
     return cls._restore(state)

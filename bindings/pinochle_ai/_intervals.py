@@ -1,10 +1,13 @@
-"""95% intervals over mirrored pairs, kept honest for small and one-sided samples."""
+"""95% intervals, kept honest for small and one-sided samples. docs/tournaments.md gives the methods."""
 
 import math
-from collections.abc import Sequence
-from typing import NamedTuple
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Literal, NamedTuple
 
 Interval = tuple[float, float]
+# The ends of an interval that the games do not set. Its number there is only a placeholder.
+Unbounded = Literal["above", "below", "both"] | None
 
 Z = 1.959963984540054
 ELO_PER_LOGIT = 400 / math.log(10)
@@ -13,7 +16,9 @@ PAIR_SCORES = (0.0, 0.25, 0.5, 0.75, 1.0)
 # With this many pairs lost twice, and as many won twice, the normal interval needs no help.
 _PLENTY = 30
 # What an unseen kind of pair is taken to change, in points a deal: all the card points.
-_SWING = 250
+SWING = 250
+# With this many samples away from the commonest value, no kind that matters is still unseen.
+_PLENTY_UNUSUAL = 100
 
 
 class Moments(NamedTuple):
@@ -50,6 +55,22 @@ def deviations_interval(weights: Sequence[float]) -> Interval:
     return lead - error, lead + error
 
 
+def rarest(counts: Sequence[int]) -> list[float]:
+    """The counts with all but the commonest kind of pair as rare as the 95% level allows."""
+    usual = max(range(5), key=lambda kind: (counts[kind], abs(kind - 2)))
+    others = sum(counts) - counts[usual]
+    if others:  # Byar's lower limit for a Poisson count
+        factor = (1 - 1 / (9 * others) - Z / (3 * math.sqrt(others))) ** 3
+        weights = [count * factor for count in counts]
+    else:
+        weights = [
+            0.01 * (kind == (3 if usual == 4 else 1 if usual == 0 else usual + 1)) for kind in range(5)
+        ]
+    weights[usual] = 0
+    weights[usual] = sum(counts) - sum(weights)
+    return weights
+
+
 def short_of_certain(score: float, pairs: float, games: float = 0.25) -> float:
     """The score, kept `games` away from a clean sweep, whose Elo would be infinite."""
     least = games / (2 * pairs)
@@ -74,25 +95,47 @@ def student(freedom: int) -> float:
     return sum(term / freedom**power for power, term in enumerate(terms))
 
 
-class MarginSums(NamedTuple):
-    """Sums over pairs of each pair's margin and number of deals, and of their products."""
+class Estimate(NamedTuple):
+    mean: float
+    error: float  # half the interval: 0 if exact, infinite if there is too little to tell
 
-    pairs: int
-    margin: int
-    deals: int
-    margin_squared: int
-    margin_by_deals: int
-    deals_squared: int
+    @property
+    def interval(self) -> Interval:
+        return self.mean - self.error, self.mean + self.error
 
 
-def points_per_deal(sums: MarginSums) -> tuple[float, Interval]:
-    """A ratio estimate, because matches differ in length and their deals are not independent."""
-    pairs, margin, deals, margin_squared, margin_by_deals, deals_squared = sums
-    # Whole numbers, so that "no spread" is exact.
-    spread = margin_squared * deals**2 - 2 * margin_by_deals * margin * deals + deals_squared * margin**2
-    if spread == 0:
-        error = _SWING * (1 - 0.05 ** (1 / pairs))  # the share of pairs that could still be different
-    else:
-        error = student(pairs - 1) * math.sqrt(spread * pairs / (pairs - 1)) / deals**2
-    mean = margin / deals
-    return mean, (mean - error, mean + error)
+def mean_of(samples: Iterable[float], swing: float = 0) -> Estimate:
+    """See `ratio_of`."""
+    counted = Counter((sample, 1) for sample in samples)
+    if counted.total() < 2:
+        return Estimate(next((sample for sample, _ in counted), math.nan), math.inf)
+    return ratio_of(counted, swing)
+
+
+def ratio_of(samples: Mapping[tuple[float, int], int], swing: float) -> Estimate:
+    """All totals over all sizes, given how often each (total, size) came up: a match's margin and deals, say.
+
+    This is Student's interval, widened by the share of ties. Where most samples are alike, the rest are few
+    and skewed, and there may be a kind that has not come up yet, which would differ by `swing`.
+    """
+    count = sum(samples.values())
+    sizes = sum(size * times for (_, size), times in samples.items())
+    mean = math.fsum(total * times for (total, _), times in samples.items()) / sizes
+    values: Counter[float] = Counter()
+    for (total, size), times in samples.items():
+        values[total / size] += times
+    unusual = count - max(values.values())
+    unseen = swing * (1 - 0.05 ** (1 / count))  # times the share of samples that could still be different
+    if not unusual:
+        return Estimate(next(iter(values)), unseen)
+    ties = (count - unusual - 1) / (count - 1)
+    squares, cubes = (
+        math.fsum((total - mean * size) ** power * times for (total, size), times in samples.items())
+        for power in (2, 3)
+    )
+    # Skewness squared over the count is the leading term of Edgeworth's correction to a two-sided interval.
+    skew = (cubes / squares) ** 2 / squares if squares else 0
+    seen = student(count - 1) * math.sqrt(squares * count / (count - 1)) / sizes * (1 + ties * skew)
+    # The fading was chosen by resampling real duels, as the least that keeps their coverage above 93%.
+    fading = ties * max(0, 1 - unusual / _PLENTY_UNUSUAL) * (0.6 + 0.4 / (1 + unusual))
+    return Estimate(mean, math.hypot(seen, fading * unseen))

@@ -7,13 +7,13 @@ from typing import NamedTuple
 
 from pinochle_ai._engine import Agent, Rules, Trainer
 from pinochle_ai._files import replacing
+from pinochle_ai._intervals import SWING, mean_of
 
 _CURVE_FORMAT = 1
 _FEWEST_STAGES = 10
 _LONGEST_STAGE = 200_000
 _DEALS_PER_UPDATE = 960  # of the progress bar
 _LARGEST_FILE = 64 << 20
-_Z95 = 1.96
 
 
 class Point(NamedTuple):
@@ -53,8 +53,7 @@ class Training:
             while trainer.deals < end:
                 trainer.train_until(min(trainer.deals + _DEALS_PER_UPDATE, end), threads)
                 progress(min(trainer.deals, self._deals))
-            margin, error = trainer.measure(pairs)
-            self.curve.append(Point(trainer.deals, margin, _Z95 * error))
+            self.curve.append(Point(trainer.deals, *mean_of(trainer.measure(pairs), SWING)))
             self._save()
 
     def to_dict(self) -> dict[str, object]:

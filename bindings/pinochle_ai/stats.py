@@ -25,6 +25,9 @@ class Elo:
 
     `nelo_error` is the figure that fastchess prints. It takes the spread of results as known, which holds
     only for close agents; `nelo_interval` does not.
+
+    After a clean sweep the games set only one end of an interval. `elo_unbounded` or `nelo_unbounded` then
+    names the other, "above" or "below", where the number is only a placeholder.
     """
 
     score: float
@@ -35,6 +38,8 @@ class Elo:
     nelo_interval: tuple[float, float]
     nelo_error: float
     los: float
+    elo_unbounded: _intervals.Unbounded = None
+    nelo_unbounded: _intervals.Unbounded = None
 
     @property
     def error(self) -> float:
@@ -58,6 +63,10 @@ def elo(counts: Iterable[int]) -> Elo:
     # Padding widens a lopsided result's spread a lot, so the unpadded interval is covered too.
     ends = [*_intervals.deviations_interval(_intervals.padded(counts)), (seen.mean - 0.5) / deviation]
     ends += _intervals.deviations_interval(counts) if seen.variance else ()
+    # Where few pairs are unusual the spread may be far smaller than it seems, which no derivative shows.
+    tightest = _intervals.moments(_intervals.rarest(counts))
+    ends += [(tightest.mean - 0.5) / math.sqrt(tightest.variance)] if seen.mean != 0.5 else ()
+    side: _intervals.Unbounded = "above" if seen.mean > 0.5 else "below" if seen.mean < 0.5 else None
     # A lead in wins is a lead in nElo too, at least the one that the widest possible spread gives.
     least = max(min(ends), (low - 0.5) / math.sqrt(low * (1 - low))) if low > 0.5 else min(ends)
     most = min(max(ends), (high - 0.5) / math.sqrt(high * (1 - high))) if high < 0.5 else max(ends)
@@ -70,6 +79,8 @@ def elo(counts: Iterable[int]) -> Elo:
         nelo_interval=(least * _NELO_PER_DEVIATION, most * _NELO_PER_DEVIATION),
         nelo_error=_intervals.Z / math.sqrt(seen.pairs) * _NELO_PER_DEVIATION,
         los=math.erfc((0.5 - padded.mean) / padded.error / math.sqrt(2)) / 2,
+        elo_unbounded=side if seen.mean in (0, 1) else None,
+        nelo_unbounded=None if seen.variance else side,
     )
 
 

@@ -6,12 +6,48 @@
 #include "pinochle/notation.hpp"
 #include "pinochle/search/objective.hpp"
 #include "pinochle/search/referee.hpp"
+#include "pinochle/text.hpp"
 
 namespace pinochle::python {
 namespace {
 
-Agent make_agent(py::handle spec, py::handle seed) {
-  return Agent(text_from(spec, "an agent's spec"), seed_from(seed), shipped_weights());
+// `locate` is a Python function from the option `weights` to a path.
+AgentObject located_agent(py::handle spec, py::handle seed, const py::object& locate) {
+  std::string file;
+  const Agent agent =
+      Agent::located(text_from(spec, "an agent's spec"), seed_from(seed), [&](const std::string& named) {
+        return file = py::bytes(py::module_::import("os").attr("fsencode")(locate(named)));
+      });
+  // A tournament hears this way which built-in agents a user's agent is made of.
+  if (PySys_Audit("pinochle_ai.Agent", "siyz", std::string(agent.name()).c_str(), agent.behaviour(),
+                  file.c_str(), agent.weights() ? agent.weights()->checksum.c_str() : nullptr) != 0)
+    throw py::error_already_set();
+  return {agent, file, seed.is_none()};
+}
+
+AgentObject make_agent(py::handle spec, py::handle seed) {
+  return located_agent(spec, seed, py::module_::import("pinochle_ai._engine").attr("weights_file"));
+}
+
+py::object checksum_of(const Agent& agent) {
+  return agent.weights() ? py::object(py::str(agent.weights()->checksum)) : py::none();
+}
+
+py::tuple saved_agent(const AgentObject& agent) {
+  return py::make_tuple(agent.spec(), agent.seed(), checksum_of(agent), agent.seed_was_drawn);
+}
+
+AgentObject loaded_agent(const py::tuple& fields) {
+  AgentObject agent = make_agent(fields[0], fields[1]);
+  if (fields.size() == 2) return agent;
+  if (!py::isinstance<py::bool_>(fields[3])) throw py::value_error("this pickle is damaged");
+  if (!checksum_of(agent).equal(fields[2])) {
+    throw py::value_error(
+        py::str("the weights of {} have changed since it was pickled: their checksum is {}, not {}")
+            .format(agent.spec(false), checksum_of(agent), fields[2]));
+  }
+  agent.seed_was_drawn = fields[3].cast<bool>();
+  return agent;
 }
 
 // Calls `on_view` or `on_deal`, whichever fits what was given.
@@ -29,19 +65,19 @@ auto ask(const Agent& agent, py::handle seen, OnView on_view, OnDeal on_deal) {
   return without_gil([&](const Poll& poll) { return on_view(view, poll); });
 }
 
-ActionObject act(const Agent& agent, py::handle seen) {
+ActionObject act(const AgentObject& agent, py::handle seen) {
   return {ask(
       agent, seen, [&](const View& view, const Poll& poll) { return agent.act(view, poll); },
       [&](const Deal& deal, const Poll& poll) { return agent.cheat(deal, poll); })};
 }
 
-Analysis analyse(const Agent& agent, py::handle seen) {
+Analysis analyse(const AgentObject& agent, py::handle seen) {
   return ask(
       agent, seen, [&](const View& view, const Poll& poll) { return agent.analyse(view, poll); },
       [&](const Deal& deal, const Poll& poll) { return agent.analyse_cheating(deal, poll); });
 }
 
-py::dict agent_options(const Agent& agent) {
+py::dict agent_options(const AgentObject& agent) {
   py::dict values;
   for (const Agent::OptionInfo& option : agent.options())
     values[py::str(option.name)] = to_python(option.value);
@@ -73,7 +109,17 @@ py::tuple record(const Deal& deal) {
                         first.cards, second.cards);
 }
 
-py::list play_games(const std::pair<Agent, Agent>& agents,
+// The record that a stored deal's deck and actions lead to.
+py::tuple replayed_record(const Rules& rules, py::handle dealer, py::handle scores, py::handle deck,
+                          py::handle actions) {
+  Deal deal(parse_deck(text_from(deck, "a deck")), rules, seat_from(dealer, "dealer"), scores_from(scores));
+  const std::string text = text_from(actions, "the actions");
+  for (const std::string_view action : split(text, " ")) deal.apply(parse_action(action));
+  if (!deal.is_over()) throw py::value_error("its actions end too soon");
+  return record(deal);
+}
+
+py::list play_games(const std::pair<AgentObject, AgentObject>& agents,
                     const std::vector<std::array<std::uint64_t, 3>>& seeds, const Rules& rules, int dealer,
                     Scores scores, bool whole_match) {
   const auto games = without_gil([&](const Poll& poll) {
@@ -153,7 +199,7 @@ void bind_analysis(py::module_& module) {
       .def_readonly("visits", &ActionValue::visits, "How many iterations began with it.")
       .def("__repr__",
            [](const ActionValue& self) { return py::str("<ActionValue: {}>").format(describe_value(self)); });
-  add_pickle(value, 4, &saved_value, &loaded_value);
+  add_pickle(value, {4}, &saved_value, &loaded_value);
 
   auto analysis =
       public_class<Analysis>(module, "Analysis", "What a search found out about each legal action.");
@@ -173,13 +219,13 @@ void bind_analysis(py::module_& module) {
         return py::str("<Analysis of {} iterations, depth {}, {:.3g} s:\n  {}>")
             .format(self.iterations, self.depth, self.seconds, py::str("\n  ").attr("join")(lines));
       });
-  add_pickle(analysis, 7, &saved_analysis, &loaded_analysis);
+  add_pickle(analysis, {7}, &saved_analysis, &loaded_analysis);
 }
 
 }  // namespace
 
-std::string shipped_weights() {
-  return py::str(py::module_::import("pinochle_ai._engine").attr("SHIPPED_WEIGHTS"));
+std::shared_ptr<const Weights> shipped_weights() {
+  return make_agent(py::str("policy"), py::int_(0)).weights();
 }
 
 void warn_of_other_rules(const Agent& agent, const Rules& rules) {
@@ -193,33 +239,44 @@ void warn_of_other_rules(const Agent& agent, const Rules& rules) {
 
 void bind_agents(py::module_& module) {
   bind_analysis(module);
-  auto agent = public_class<Agent>(module, "Agent",
-                                   "A built-in agent. Under an iteration budget its move depends on its "
-                                   "options, its seed and the view alone. Threads may share it.");
+  auto agent =
+      public_class<AgentObject>(module, "Agent",
+                                "A built-in agent. Under an iteration budget its move depends on its "
+                                "options, its seed and the view alone. Threads may share it.");
   agent.def(py::init(&make_agent), "spec"_a, "seed"_a = py::none())
       .def_property_readonly(
-          "name", [](const Agent& self) { return self.name(); }, "Without its options.")
+          "name", [](const AgentObject& self) { return self.name(); }, "Without its options.")
       .def_property_readonly(
-          "spec", [](const Agent& self) { return self.spec(); }, "With every option.")
+          "spec", [](const AgentObject& self) { return self.spec(); }, "With every option.")
       .def_property_readonly(
-          "seed", [](const Agent& self) { return self.seed(); }, "The one given, or drawn.")
+          "seed", [](const AgentObject& self) { return self.seed(); }, "The one given, or drawn.")
       .def_property_readonly("options", &agent_options,
                              "Every option's value, and the checksum of any weights.")
       .def_property_readonly(
-          "cheats", [](const Agent& self) { return self.cheats(); },
+          "cheats", [](const AgentObject& self) { return self.cheats(); },
           "Only `oracle` does. It takes the Deal instead of a view.")
       .def("act", &act, "view"_a, "Its choice among the view's legal actions.")
       .def("analyse", &analyse, "view"_a, "Each legal action's value, error and visits.")
-      .def("__repr__", [](const Agent& self) {
+      .def("__repr__", [](const AgentObject& self) {
         return py::str("<Agent {}, seed {}{}>")
             .format(self.spec(false), self.seed(), self.cheats() ? ", cheats" : "");
       });
-  add_pickle(
-      agent, 2, [](const Agent& self) { return py::make_tuple(self.spec(), self.seed()); },
-      [](const py::tuple& fields) { return make_agent(fields[0], fields[1]); });
+  agent.def_static("_located", &located_agent)
+      .def_property_readonly("_behaviour", [](const AgentObject& self) { return self.behaviour(); })
+      .def_property_readonly("_weights_file",
+                             [](const AgentObject& self) { return py::bytes(self.weights_file); })
+      .def_readonly("_seed_was_drawn", &AgentObject::seed_was_drawn)
+      .def("_with_seed", [](const AgentObject& self, std::uint64_t seed) {
+        return AgentObject{self.with_seed(seed), self.weights_file};
+      });
+  add_pickle(agent, {2, 4}, &saved_agent, &loaded_agent);
   module.def("agent_catalogue", &catalogue);
   module.def("record", &record, "deal"_a);
-  module.def("warn_of_other_rules", &warn_of_other_rules, "agent"_a, "rules"_a);
+  module.def(
+      "warn_of_other_rules",
+      [](const AgentObject& self, const Rules& rules) { warn_of_other_rules(self, rules); }, "agent"_a,
+      "rules"_a);
+  module.def("replayed_record", &replayed_record);
   module.def("play_games", &play_games, "agents"_a, "seeds"_a, py::kw_only(), "rules"_a, "dealer"_a,
              "scores"_a, "whole_match"_a);
 }

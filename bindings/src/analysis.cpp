@@ -10,8 +10,8 @@ namespace {
 
 constexpr int kMostWorlds = 1'000'000;
 
-py::list endings_of(py::handle start, const py::list& forced, const Agent& agent, const Agent& opponent,
-                    py::handle worlds, py::handle seed) {
+py::list endings_of(py::handle start, const py::list& forced, const AgentObject& agent,
+                    const AgentObject& opponent, py::handle worlds, py::handle seed) {
   if (!py::isinstance<Deal>(start) && !py::isinstance<View>(start))
     wrong_type(start, "the start of a what-if", "a View or a Deal");
   std::vector<Action> actions;
@@ -40,7 +40,8 @@ py::list endings_of(py::handle start, const py::list& forced, const Agent& agent
   return by_action;
 }
 
-py::tuple outlook_of(const View& view, const Agent& agent, bool infer, py::handle worlds, py::handle seed) {
+py::tuple outlook_of(const View& view, const AgentObject& agent, bool infer, py::handle worlds,
+                     py::handle seed) {
   if (!agent.weights()) throw py::value_error("an outlook needs an agent with networks");
   const int count = whole_number(worlds, "worlds", 1, kMostWorlds);
   const std::uint64_t luck = seed_from(seed);

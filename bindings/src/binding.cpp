@@ -2,6 +2,7 @@
 
 #include <chrono>
 #include <random>
+#include <thread>
 
 #include "pinochle/notation.hpp"
 #include "pinochle/text.hpp"
@@ -128,33 +129,48 @@ py::object winner_of(const Table& table) {
   return table.winner == Table::kNobody ? py::object(py::none()) : py::int_(table.winner);
 }
 
-Poll interrupt_poll() {
+// An interpreter that is exiting ends a daemon thread that asks for the GIL, by unwinding its stack. Through
+// our frames that would abort, so the thread sleeps instead until the process is gone, as in Python 3.14.
+void WithoutGil::take_gil() {
+  try {
+    PyEval_RestoreThread(thread_);
+  } catch (...) {
+    while (true) std::this_thread::sleep_for(std::chrono::hours(1));
+  }
+}
+
+Poll WithoutGil::interrupt_poll() {
   using Clock = std::chrono::steady_clock;
   static constexpr std::chrono::milliseconds kInterval{50};
-  return [due = Clock::now() + kInterval]() mutable {
+  return [this, due = Clock::now() + kInterval]() mutable {
     if (Clock::now() < due) return;
-    const py::gil_scoped_acquire held;
-    if (PyErr_CheckSignals() != 0) throw py::error_already_set();
+    take_gil();
+    const std::exception_ptr interrupt =
+        PyErr_CheckSignals() != 0 ? std::make_exception_ptr(py::error_already_set()) : nullptr;
+    thread_ = PyEval_SaveThread();
+    if (interrupt) std::rethrow_exception(interrupt);
     due = Clock::now() + kInterval;
   };
 }
 
-py::tuple unpickled_fields(py::handle state, std::size_t count) {
+py::tuple unpickled_fields(py::handle state, const std::vector<std::size_t>& counts) {
   if (!py::isinstance<py::tuple>(state) || py::len(state) == 0)
     throw py::value_error("this pickle is damaged");
   const int version = whole_number(state[py::int_(0)], "a pickle's version", 0, INT32_MAX);
-  if (version != kPickleVersion) {
+  if (version < 1 || version > std::ssize(counts)) {
     throw py::value_error("this pickle has format version " + std::to_string(version) +
-                          ", and this release reads " + std::to_string(kPickleVersion));
+                          ", and this release reads " + (counts.size() > 1 ? "1 to " : "") +
+                          std::to_string(counts.size()));
   }
+  const std::size_t count = counts[version - 1];
   if (py::len(state) != count + 1) throw py::value_error("this pickle is damaged");
   return state[py::slice(1, static_cast<py::ssize_t>(count) + 1, 1)];
 }
 
 // pybind11's own support first makes an empty object, which a damaged pickle could leave empty.
-py::tuple reduced(py::handle cls, const py::tuple& fields) {
+py::tuple reduced(py::handle cls, std::size_t version, const py::tuple& fields) {
   return py::make_tuple(py::module_::import("pinochle_ai._engine").attr("restore"),
-                        py::make_tuple(cls, py::make_tuple(kPickleVersion) + fields));
+                        py::make_tuple(cls, py::make_tuple(version) + fields));
 }
 
 void seal_classes(const py::module_& module) {

@@ -21,6 +21,12 @@ struct ActionObject {
   Action action;
 };
 
+// An agent, with what its pickle and its place in a tournament need to know of it.
+struct AgentObject : Agent {
+  std::string weights_file;  // absolute; empty without networks
+  bool seed_was_drawn = false;
+};
+
 // These raise TypeError or ValueError, naming `what`.
 [[noreturn]] void wrong_type(py::handle value, const std::string& what, const std::string& wanted);
 int whole_number(py::handle value, const std::string& what, int low, int high);
@@ -41,15 +47,28 @@ py::object to_python(const Options::Value& value);
 py::tuple to_tuple(Scores scores);
 py::object winner_of(const Table& table);
 
-// Raises KeyboardInterrupt after Ctrl-C. For threads that do not hold the GIL, which it takes only rarely.
-Poll interrupt_poll();
+// Lets go of the GIL while it lives.
+class WithoutGil {
+ public:
+  WithoutGil() : thread_(PyEval_SaveThread()) {}
+  WithoutGil(const WithoutGil&) = delete;
+  WithoutGil& operator=(const WithoutGil&) = delete;
+  ~WithoutGil() { take_gil(); }
+
+  // Raises KeyboardInterrupt after Ctrl-C. For this thread alone, and it takes the GIL only rarely.
+  Poll interrupt_poll();
+
+ private:
+  void take_gil();
+
+  PyThreadState* thread_;
+};
 
 // `work(poll)` must touch no Python object.
 template <class Work>
 auto without_gil(Work work) {
-  const Poll poll = interrupt_poll();
-  const py::gil_scoped_release released;
-  return work(poll);
+  WithoutGil released;
+  return work(released.interrupt_poll());
 }
 
 template <class T>
@@ -60,17 +79,19 @@ py::class_<T> public_class(py::module_& module, const char* name, const char* do
   return cls;
 }
 
-// Gives the fields of a pickled state, after its version.
-py::tuple unpickled_fields(py::handle state, std::size_t count);
-py::tuple reduced(py::handle cls, const py::tuple& fields);
-inline constexpr int kPickleVersion = 1;
+// Gives the fields of a pickled state, after its version. `counts` has their number in each version.
+py::tuple unpickled_fields(py::handle state, const std::vector<std::size_t>& counts);
+py::tuple reduced(py::handle cls, std::size_t version, const py::tuple& fields);
 
-// `save` gives a tuple of `count` plain values, and `load` must check them as it would any input.
+// `save` gives the latest version's tuple of plain values, and `load` must check any version's as it would
+// any input.
 template <class T, class Save, class Load>
-void add_pickle(py::class_<T>& cls, std::size_t count, Save save, Load load) {
-  cls.def("__reduce__", [save](const T& self) { return reduced(py::type::of<T>(), py::tuple(save(self))); });
+void add_pickle(py::class_<T>& cls, const std::vector<std::size_t>& counts, Save save, Load load) {
+  cls.def("__reduce__", [save, version = counts.size()](const T& self) {
+    return reduced(py::type::of<T>(), version, py::tuple(save(self)));
+  });
   cls.def_static("_restore",
-                 [load, count](py::handle state) { return load(unpickled_fields(state, count)); });
+                 [load, counts](py::handle state) { return load(unpickled_fields(state, counts)); });
   cls.def("__copy__", [](const T& self) { return self; });
   cls.def("__deepcopy__", [](const T& self, py::handle /*memo*/) { return self; });
 }
@@ -80,8 +101,8 @@ void seal_classes(const py::module_& module);
 
 // Says once for each pair that the agent's networks were trained under other rules.
 void warn_of_other_rules(const Agent& agent, const Rules& rules);
-// The package's own weights file.
-std::string shipped_weights();
+// The package's own networks.
+std::shared_ptr<const Weights> shipped_weights();
 
 void bind_cards(py::module_& module);
 void bind_deals(py::module_& module);

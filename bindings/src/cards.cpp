@@ -24,7 +24,7 @@ void add_identity(py::class_<T>& cls, Id id, Read read) {
                                 const py::str& spec) { return py::str(text(self)).attr("__format__")(spec); })
       .def("__repr__", [name, text](const T& self) { return name + "('" + text(self) + "')"; });
   add_pickle(
-      cls, 1, [id](const T& self) { return py::make_tuple(id(self)); },
+      cls, {1}, [id](const T& self) { return py::make_tuple(id(self)); },
       [read](const py::tuple& fields) { return read(fields[0]); });
 }
 
@@ -92,7 +92,7 @@ void bind_cards(py::module_& module) {
       .def("__str__", [](const Rules& self) { return self.spec(); })
       .def("__repr__", [](const Rules& self) { return "Rules('" + self.spec() + "')"; });
   add_pickle(
-      rules, 1, [](const Rules& self) { return py::make_tuple(self.spec()); },
+      rules, {1}, [](const Rules& self) { return py::make_tuple(self.spec()); },
       [](const py::tuple& fields) { return rules_from(fields[0]); });
 
   module.def(

@@ -160,7 +160,7 @@ void bind_deal(py::class_<Deal>& deal) {
       .def("__repr__", [](const Deal& self) { return "<Deal: " + summary_of(self.state().table) + ">"; });
   // NOLINTNEXTLINE(bugprone-return-const-ref-from-parameter): Python holds the deal
   add_play(deal, [](const Deal& self) -> const Deal& { return self; });
-  add_pickle(deal, 5, &saved_deal, &loaded_deal);
+  add_pickle(deal, {5}, &saved_deal, &loaded_deal);
 }
 
 void bind_match(py::class_<Match>& match) {
@@ -184,7 +184,7 @@ void bind_match(py::class_<Match>& match) {
       });
   add_play(match, [](const Match& self) -> const Deal& { return self.deal(); });
   add_pickle(
-      match, 5, [](const Match& self) { return saved(py::int_(self.seed()), self.deals()); },
+      match, {5}, [](const Match& self) { return saved(py::int_(self.seed()), self.deals()); },
       [](const py::tuple& fields) {
         return replayed(make_match(fields[0], fields[1], fields[2], fields[3]), fields[4]);
       });
@@ -263,7 +263,7 @@ void bind_view(py::class_<View>& view) {
         return "<View of player " + std::to_string(self.position.seat) + ": " +
                to_text(self.position.own.held) + "; " + summary_of(self.position.table) + ">";
       });
-  add_pickle(view, 6, &saved_view, &loaded_view);
+  add_pickle(view, {6}, &saved_view, &loaded_view);
 }
 
 }  // namespace

@@ -57,7 +57,7 @@ void bind_batch(py::module_& module) {
 
 // `against` is a `policy` or a `greedy` agent to answer, and `start` an agent whose weights to start from.
 std::unique_ptr<Trainer> make_trainer(const Rules& rules, py::handle seed, std::uint64_t deals,
-                                      const Agent* against, const Agent* start) {
+                                      const AgentObject* against, const AgentObject* start) {
   return std::make_unique<Trainer>(
       TrainingPlan{rules, seed_from(seed), deals, against != nullptr ? against->weights() : nullptr,
                    against != nullptr && !against->weights(), start != nullptr ? start->weights() : nullptr});
@@ -73,8 +73,7 @@ void bind_trainer(py::module_& module) {
            })
       .def("measure",
            [](const Trainer& self, int pairs) {
-             const Tally margins = without_gil([&](const Poll& poll) { return self.measure(pairs, poll); });
-             return py::make_tuple(margins.mean(), margins.error());
+             return without_gil([&](const Poll& poll) { return self.measure(pairs, poll); });
            })
       .def("weights", [](const Trainer& self) { return py::bytes(self.weights().to_bytes()); })
       .def("checkpoint", [](const Trainer& self) { return py::bytes(self.checkpoint()); })
@@ -84,13 +83,13 @@ void bind_trainer(py::module_& module) {
 double luck_of(py::handle deal) {
   if (!py::isinstance<Deal>(deal)) wrong_type(deal, "what has luck", "a Deal");
   const auto copy = deal.cast<Deal>();
-  const Agent policy("policy", 0, shipped_weights());
-  const py::gil_scoped_release released;
-  return luck(copy, *policy.weights());
+  const auto weights = shipped_weights();
+  const WithoutGil released;
+  return luck(copy, *weights);
 }
 
 void bind_workloads(py::module_& module) {
-  using Released = py::call_guard<py::gil_scoped_release>;
+  using Released = py::call_guard<WithoutGil>;
   module.def("run_random_deals", &workloads::random_deals, Released());
   module.def("run_solves", &workloads::solves, Released());
   module.def(
@@ -100,9 +99,9 @@ void bind_workloads(py::module_& module) {
       },
       Released());
   module.def("run_network_decisions", [](int deals, int batch) {
-    const Agent policy("policy", 0, shipped_weights());
-    const py::gil_scoped_release released;
-    return workloads::network_decisions(*policy.weights(), deals, std::max(batch, 1));
+    const auto weights = shipped_weights();
+    const WithoutGil released;
+    return workloads::network_decisions(*weights, deals, std::max(batch, 1));
   });
 }
 

@@ -33,7 +33,7 @@ Solution solve(py::handle leader, py::handle other, py::handle trump, py::handle
                py::handle rules_given) {
   const Playoff playoff = playoff_from(leader, other, trump, led);
   const Rules rules = rules_from(rules_given);
-  const py::gil_scoped_release released;
+  const WithoutGil released;
   Solver& solver = thread_solver(rules);
   const int points = solver.points(playoff);
   return {points, points_left(playoff, rules) - points, solver.action_points(playoff), solver.line(playoff)};
@@ -76,7 +76,7 @@ void bind_playoffs(py::module_& module) {
         return "<Solution: " + std::to_string(self.points) + " to " + std::to_string(self.other_points) +
                " by " + to_text(self.line) + ">";
       });
-  add_pickle(solution, 4, &saved_solution, &loaded_solution);
+  add_pickle(solution, {4}, &saved_solution, &loaded_solution);
   module.def("solve_playoff", &solve, "leader"_a, "other"_a, "trump"_a, py::kw_only(), "led"_a = py::none(),
              "rules"_a = py::none(),
              "Solves the last tricks exactly. In mid-trick, give the card `led`, and `leader` without it.");

@@ -15,7 +15,7 @@ from engine_support import DATA, deal_at, moments
 import pinochle_ai as pa
 from pinochle_ai import _engine
 from pinochle_ai._tournaments.config import read_config
-from pinochle_ai._tournaments.plan import Plan
+from pinochle_ai._tournaments.entrants.plan import Plan
 
 CLASSES = [value for value in vars(_engine).values() if type(value) is type(pa.Deal)]
 ODD = [

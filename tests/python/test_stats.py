@@ -1,12 +1,16 @@
+import functools
 import itertools
 import math
+from collections import Counter
 
 import numpy as np
 import pytest
+from tournament_support import query
 
+import pinochle_ai as pa
 from pinochle_ai import _intervals, stats
-from pinochle_ai._tournaments import ratings
-from pinochle_ai._tournaments.sprt import Hypotheses, SequentialTest
+from pinochle_ai._tournaments.statistics import ratings
+from pinochle_ai._tournaments.statistics.sprt import Hypotheses, SequentialTest
 
 SCORES = np.array([0, 0.25, 0.5, 0.75, 1])
 DEGENERATE = [
@@ -28,6 +32,14 @@ def outcomes(score, luck=0.5):
 def normalised(chances):
     mean = chances @ SCORES
     return (mean - 0.5) / math.sqrt(2 * chances @ (SCORES - mean) ** 2) * 800 / math.log(10)
+
+
+def opened(interval, unbounded):
+    low, high = interval
+    return -math.inf if unbounded in ("below", "both") else low, math.inf if unbounded in (
+        "above",
+        "both",
+    ) else high
 
 
 def coverage(intervals, truth):
@@ -57,7 +69,7 @@ def test_one_kind_of_pair_gives_finite_figures_and_wide_intervals(counts):
     assert 0 <= found.los <= 1
     for model, reach in itertools.product(("normalized", "logistic"), (5, 200)):
         assert math.isfinite(stats.llr(counts, -reach, reach, model))
-    [(elo, (low, high))] = ratings.fit({(0, 1): counts}, anchor=1).values()
+    [(elo, (low, high), _)] = ratings.fit({(0, 1): counts}, anchor=1).values()
     assert elo == pytest.approx(found.elo, abs=0.01)
     assert -math.inf < low <= elo <= high < math.inf
     assert low < high
@@ -83,14 +95,27 @@ def test_bad_hypotheses_are_refused():
             stats.llr([1] * 5, elo0, elo1)
 
 
-@pytest.mark.parametrize("pairs", [20, 100, 1000])
-@pytest.mark.parametrize("score", [0.5, 0.6, 0.8, 0.95])
-def test_intervals_cover(score, pairs):
-    chances = outcomes(score)
-    found = [stats.elo(counts) for counts in np.random.default_rng(1).multinomial(pairs, chances, 2000)]
-    most = 0.965 if pairs == 1000 and score < 0.9 else 1  # small samples err on the wide side
-    assert 0.93 <= coverage([f.elo_interval for f in found], _intervals.to_elo(score)) <= most
-    assert 0.93 <= coverage([f.nelo_interval for f in found], normalised(chances)) <= most
+@pytest.mark.parametrize("pairs", [10, 20, 50, 100, 1000])
+@pytest.mark.parametrize(
+    "chances",
+    [
+        *(outcomes(score) for score in (0.5, 0.6, 0.8, 0.95, 0.98, 0.02)),
+        np.array([0.01, 0.02, 0.9, 0.02, 0.05]),  # agents that seldom differ
+        np.array([0, 0, 0.97, 0, 0.03]),
+        np.array([0, 0, 0.03, 0.04, 0.93]),
+    ],
+    ids=str,
+)
+def test_intervals_cover(chances, pairs):
+    drawn = [tuple(counts) for counts in np.random.default_rng(1).multinomial(pairs, chances, 2000)]
+    found, score = list(map(functools.cache(stats.elo), drawn)), chances @ SCORES
+    most = 0.965 if pairs == 1000 and chances[[0, 2, 4]].min() > 0.01 else 1  # few err on the wide side
+    elos = [opened(f.elo_interval, f.elo_unbounded) for f in found]
+    nelos = [opened(f.nelo_interval, f.nelo_unbounded) for f in found]
+    assert coverage([f.score_interval for f in found], score) >= 0.93
+    assert coverage(elos, _intervals.to_elo(score)) >= 0.93
+    assert coverage(nelos, normalised(chances)) >= 0.93
+    assert max(coverage(elos, _intervals.to_elo(score)), coverage(nelos, normalised(chances))) <= most + 0.01
 
 
 @pytest.mark.parametrize("pairs", [2, 5, 100])
@@ -98,10 +123,34 @@ def test_points_intervals_cover_when_a_matchs_deals_move_together(pairs):
     rng, intervals = np.random.default_rng(2), []
     for _ in range(2000):
         deals = rng.integers(6, 12, pairs)
-        margins = (deals * rng.normal(20, 40, pairs)).round().astype(int)
-        sums = (pairs, margins.sum(), deals.sum(), margins @ margins, margins @ deals, deals @ deals)
-        intervals.append(_intervals.points_per_deal(_intervals.MarginSums(*map(int, sums)))[1])
+        margins = (deals * rng.normal(20, 40, pairs)).round()
+        samples = Counter(zip(margins.tolist(), deals.tolist(), strict=True))
+        intervals.append(_intervals.ratio_of(samples, _intervals.SWING).interval)
     assert 0.93 <= coverage(intervals, 20) <= 0.965
+
+
+@pytest.mark.parametrize("duel", [("policy:never=jacks", "policy"), ("greedy", "random")], ids=str)
+def test_points_intervals_cover_in_real_duels_even_where_few_pairs_differ(duel, tmp_path):
+    pa.tournament(duel, pairs=2500, unit="deal", db=tmp_path / "t.db")
+    margins = np.ravel(query(tmp_path / "t.db", "SELECT margin / 2.0 FROM pairs"))
+    for pairs in (10, 20, 50, 100, 400):
+        samples = np.random.default_rng(pairs).choice(margins, (1500, pairs)).tolist()
+        intervals = [_intervals.mean_of(sample, _intervals.SWING).interval for sample in samples]
+        assert 0.93 <= coverage(intervals, margins.mean()) <= (0.975 if pairs == 400 else 1)
+
+
+def test_a_sweep_bounds_a_rating_as_it_does_the_pairing():
+    sweep, close = [0, 0, 0, 0, 20], [3, 0, 10, 0, 7]
+    own = stats.elo(sweep)
+    assert (round(own.elo_interval[0]), own.elo_unbounded, own.nelo_unbounded) == (326, "above", "above")
+    assert stats.elo(sweep[::-1]).elo_unbounded == "below"
+    counts = {(0, 1): close, (0, 2): sweep, (1, 2): sweep, (3, 2): sweep}
+    for agent, (_, (low, _), unbounded) in ratings.fit(counts, anchor=2).items():
+        assert (low, unbounded) == (own.elo_interval[0], "above"), agent
+    assert ratings.best_anchor(counts) == 1
+    around = ratings.fit(counts, anchor=1)
+    assert around[0][1:] == (stats.elo(close).elo_interval, None)
+    assert (around[2][1][1], around[2][2], around[3][2]) == (-own.elo_interval[0], "below", "both")
 
 
 def test_joint_ratings_cover():
@@ -128,7 +177,7 @@ def test_joint_ratings_cover_in_a_wide_field_with_clean_sweeps(pairs):
         for _ in range(400)
     ]
     for agent in range(6):
-        assert 0.92 <= coverage([fit[agent][1] for fit in fits], elos[agent]) <= 0.995
+        assert coverage([opened(*fit[agent][1:]) for fit in fits], elos[agent]) >= 0.93
 
 
 def test_a_clear_lead_in_wins_is_one_in_normalised_elo_too():

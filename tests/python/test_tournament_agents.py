@@ -1,7 +1,6 @@
 """Users' own agents."""
 
 import json
-import os
 import subprocess
 import sys
 import threading
@@ -179,7 +178,12 @@ def test_no_process_outlives_a_killed_tournament(tmp_path):
     agent = user(f"Sleeper:pid_file={pid_file}")
     with running(*PINOCHLE, "tournament", agent, "random", "--workers", 1) as process:
         wait_until(lambda: pid_file.exists() and pid_file.read_text())
-        os.kill(int(pid_file.read_text()), 0)
+        pid = pid_file.read_text()
+        assert is_running(pid)
         process.kill()
-        # The worker and the agent both hold this pipe, so it ends only when they have.
-        assert process.communicate(timeout=20) == ("", "")
+        wait_until(lambda: not is_running(pid))
+
+
+def is_running(pid):
+    state = subprocess.run(["ps", "-o", "stat=", "-p", pid], capture_output=True, text=True).stdout.strip()
+    return state[:1] not in ("", "Z")

@@ -3,11 +3,14 @@
 import json
 import shutil
 import sys
-from contextlib import ExitStack
+from contextlib import ExitStack, contextmanager
 
 import distributed
 import pytest
 from tournament_support import PINOCHLE, USER_AGENTS, cli, deals, running, stored_pairs, wait_until
+
+from pinochle_ai._engine import SHIPPED_WEIGHTS
+from pinochle_ai._tournaments.games.cluster import ClusterPool
 
 LOOPBACK = ["--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"]
 
@@ -66,3 +69,56 @@ def test_a_cluster_that_loses_a_worker_and_then_its_scheduler_loses_no_deal(clus
         == cli(*command, "--pairs", pairs, "--db", local).stdout
     )
     assert deals(db) == deals(local)
+
+
+@contextmanager
+def local_cluster(workers, folder):
+    options = {"threads_per_worker": 1, "host": "127.0.0.1", "dashboard_address": None}
+    with distributed.LocalCluster(workers, local_directory=folder, **options) as started:
+        yield started
+
+
+def test_workers_get_the_weights_files_and_modules_that_an_agent_needs(tmp_path, monkeypatch):
+    study = tmp_path / "study"
+    study.mkdir()
+    shutil.copy(SHIPPED_WEIGHTS, study / "mine.weights")
+    (study / "pick.txt").write_text("-1")
+    (study / "beside.py").write_text("def pick(path): return int(open(path).read())")
+    (study / "mine.py").write_text(
+        "import beside, pinochle_ai as pa\n"
+        "class A:\n"
+        " def __init__(self, model): self.n, self.inner = beside.pick(model), pa.agent('policy:weights=mine.weights', 1)\n"
+        " def act(self, view): return self.inner.act(view) if view.trick % 2 else view.legal_actions()[self.n]"
+    )
+    (study / "t.toml").write_text(
+        "unit = 'deal'\npairs = 4\nagents = ['mine.py::A:model=pick.txt', 'policy:weights=mine.weights']"
+    )
+    command = ["tournament", "--config", study / "t.toml"]
+    cli(*command, "--db", tmp_path / "local.db")
+    submit = ClusterPool.submit
+
+    def submit_to_a_machine_with_namesakes(pool, batch):
+        if not pool._files:
+            for entrant in batch.entrants:
+                pool._sent(entrant)
+            (study / "pick.txt").write_text("0")
+            (study / "beside.py").write_text("raise SystemExit")
+            (study / "mine.weights").unlink()
+        return submit(pool, batch)
+
+    monkeypatch.setattr(ClusterPool, "submit", submit_to_a_machine_with_namesakes)
+    with local_cluster(1, tmp_path) as started:
+        cli(*command, "--db", tmp_path / "dask.db", "--scheduler", started.scheduler_address)
+    assert deals(tmp_path / "dask.db") == deals(tmp_path / "local.db") != []
+
+
+def test_an_empty_cluster_is_mentioned_and_an_adaptive_one_is_asked_to_grow(tmp_path):
+    command = [*PINOCHLE, "tournament", "ismcts:ms=1", "random", "--pairs", 10**6, "--unit", "deal"]
+    with (
+        local_cluster(0, tmp_path) as started,
+        running(*command, "--scheduler", started.scheduler_address) as process,
+    ):
+        assert "has no workers; waiting" in process.stderr.readline()
+        started.scale(1)
+        wait_until(lambda: started.scheduler.n_tasks > 30)
+        wait_until(lambda: started.scheduler.adaptive_target() > 1)

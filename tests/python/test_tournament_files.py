@@ -45,7 +45,7 @@ def test_each_exported_line_replays_to_its_result(tmp_path):
 
 
 def test_an_export_longer_than_one_read_has_every_deal_once(tmp_path, monkeypatch):
-    monkeypatch.setattr("pinochle_ai._tournaments.store._ROWS_A_READ", 3)
+    monkeypatch.setattr("pinochle_ai._tournaments.store.store._ROWS_A_READ", 3)
     assert exported(SAMPLE, tmp_path / "t.csv").read_text() == (DATA / "export-v1.csv").read_text()
 
 

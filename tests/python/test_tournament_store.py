@@ -9,10 +9,10 @@ import pytest
 from tournament_support import DATA, PINOCHLE, cli, deals, query, refusal, running, stored_pairs, wait_until
 
 import pinochle_ai as pa
-from pinochle_ai._tournaments import coordinator
-from pinochle_ai._tournaments.plan import Plan
-from pinochle_ai._tournaments.referee import play_batch
-from pinochle_ai._tournaments.store import Store
+from pinochle_ai._tournaments.entrants.plan import Plan
+from pinochle_ai._tournaments.games import coordinator
+from pinochle_ai._tournaments.games.referee import play_batch
+from pinochle_ai._tournaments.store.store import Store
 
 FOUR = ["tournament", "greedy", "random", "ismcts:iterations=4", "ismcts:iterations=8", "--seed", 7]
 TWO = ["tournament", "greedy", "random", "--unit", "deal"]
@@ -131,7 +131,7 @@ def test_a_stuck_batch_holds_back_only_a_bounded_number_of_deals(monkeypatch):
     monkeypatch.setattr(coordinator, "_MOST_DEALS_A_BATCH", 20)
 
     class FirstBatchStuck:
-        batch_seconds, stuck, issued, stalled_at = 1, None, 0, None
+        batch_seconds, backlog_seconds, stuck, issued, stalled_at = 1, 0, None, 0, None
 
         def workers(self):
             return 2

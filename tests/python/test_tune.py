@@ -6,8 +6,8 @@ from tournament_support import DATA, cli, cli_json, query, refusal, user
 
 import pinochle_ai as pa
 from pinochle_ai._tournaments import tuning
-from pinochle_ai._tournaments.database import Database
 from pinochle_ai._tournaments.ranges import Range
+from pinochle_ai._tournaments.store.database import Database
 
 SMALL = [
     "tune",

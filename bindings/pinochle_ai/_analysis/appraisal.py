@@ -8,9 +8,9 @@ import math
 from dataclasses import dataclass
 
 from pinochle_ai._agents import names_a_file, with_options
-from pinochle_ai._analysis.estimates import Estimate, mean_of
 from pinochle_ai._analysis.moves import Move
 from pinochle_ai._engine import Action, Agent, Deal, View, derive_seed, lead_in_deal
+from pinochle_ai._intervals import Estimate, mean_of
 
 SEARCHES = 8
 # The time limit matters only in the last stock tricks, where the search solves the playoff of every world.
@@ -53,11 +53,14 @@ class _Searches:
         self.actions = [one.action for one in found]
 
     def value(self, action: Action) -> Estimate:
-        return mean_of([values[action] for values in self._values if action in values], exact=self._exact)
+        return self._mean([values[action] for values in self._values if action in values])
 
     def lead(self, action: Action, over: Action) -> Estimate:
         both = [values for values in self._values if action in values and over in values]
-        return mean_of([values[action] - values[over] for values in both], exact=self._exact)
+        return self._mean([values[action] - values[over] for values in both])
+
+    def _mean(self, samples: list[float]) -> Estimate:
+        return mean_of(samples)._replace(error=0) if self._exact else mean_of(samples)
 
 
 def searcher(spec: str, objective: str = "points") -> Agent:

@@ -12,7 +12,7 @@ from pinochle_ai._text import printable
 
 FORMAT = 1
 SEATS = ("player 0", "player 1")
-_LONGEST_NAME = 60
+_LONGEST_NAME = 200
 
 
 @dataclass(frozen=True)
@@ -112,7 +112,7 @@ def _whole(name: str, value: object) -> int:
 def _names(fields: Mapping[str, Any]) -> tuple[str, str]:
     cheats = _by_seat(fields, "cheats") or (False, False)
     first, second = (
-        printable(str(name).strip()[:_LONGEST_NAME])
+        printable(str(name).strip(" \t")[:_LONGEST_NAME])
         + (" (cheats)" if str(cheat).strip().lower() in ("true", "yes", "1") else "")
         for name, cheat in zip(_by_seat(fields, "agents") or SEATS, cheats, strict=True)
     )

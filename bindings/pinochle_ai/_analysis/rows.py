@@ -12,6 +12,7 @@ from pathlib import Path
 from typing import Any, BinaryIO
 
 from pinochle_ai._extras import require
+from pinochle_ai._text import unguarded
 
 LONGEST_LINE = 65_536
 LARGEST_DOCUMENT = 16_000_000  # JSON that is not one deal to a line has to be read whole
@@ -32,7 +33,17 @@ def decoded(file: BinaryIO, start: bytes) -> TextIOWrapper:
     return TextIOWrapper(file, "utf-16" if wide else "utf-8-sig", errors="replace")
 
 
+def is_database(path: Path) -> bool:
+    """SQLite is asked first, as nothing else may open one."""
+    from pinochle_ai._tournaments.store.database import application_id
+
+    return application_id(path) is not None
+
+
 def rows_of(path: Path) -> Iterator[Row]:
+    if is_database(path):
+        yield from _database_rows(path)
+        return
     try:
         file = path.open("rb")
     except OSError as error:
@@ -40,8 +51,8 @@ def rows_of(path: Path) -> Iterator[Row]:
     with file:
         start = file.peek(16)
         if start.startswith(b"SQLite format 3"):
-            yield from _database_rows(path)
-        elif start.startswith(b"PAR1"):
+            raise ValueError(f"{path} is a database that is damaged, or comes through a pipe")
+        if start.startswith(b"PAR1"):
             yield from _parquet_rows(path)
         elif start.startswith((b"PK\3\4", b"\x1f\x8b")):
             raise ValueError(f"{path} is compressed or a workbook: unpack it, or save it as CSV")
@@ -116,7 +127,7 @@ def _csv_rows(path: Path, names: list[str], delimiter: str, lines: _Lines) -> It
     try:
         for cells in csv.reader(texts(), delimiter=delimiter, skipinitialspace=True):
             if any(map(str.strip, cells)) and [field_name(cell) for cell in cells] != names:
-                yield place, dict(zip(names, cells, strict=False))
+                yield place, dict(zip(names, map(unguarded, cells), strict=False))
     except csv.Error as error:
         raise ValueError(f"{path}, {place}: not CSV: {error}") from None
 
@@ -129,8 +140,8 @@ def _parquet_rows(path: Path) -> Iterator[Row]:
 
 
 def _database_rows(path: Path) -> Iterator[Row]:
-    from pinochle_ai._tournaments.export import named_rows
-    from pinochle_ai._tournaments.store import Store
+    from pinochle_ai._tournaments.store.export import named_rows
+    from pinochle_ai._tournaments.store.store import Store
 
     with closing(Store(path)) as store:
         for number, row in enumerate(named_rows(store), 1):

@@ -8,11 +8,11 @@ from itertools import groupby
 import click
 
 from pinochle_ai._analysis.appraisal import Appraisal, Review
-from pinochle_ai._analysis.estimates import Estimate
 from pinochle_ai._analysis.moves import PASS, STOCK_TRICKS, Move, arranged, start_of, takings, trick_winner
 from pinochle_ai._analysis.prospects import WORLDS, Line, Prospects
 from pinochle_ai._analysis.records import Record
 from pinochle_ai._engine import Action, Card, Deal, View, record
+from pinochle_ai._intervals import Estimate
 
 _SUITS = {"C": "clubs", "D": "diamonds", "H": "hearts", "S": "spades"}
 

@@ -2,9 +2,10 @@
 
 from dataclasses import dataclass
 
-from pinochle_ai._analysis.estimates import mean_of
 from pinochle_ai._engine import Action, Agent, Card, Deal, View, what_if_endings
-from pinochle_ai._intervals import Interval
+from pinochle_ai._intervals import SWING, Interval, mean_of
+
+_WIN_SWING = 0.25  # about what SWING points are worth in the chance to win
 
 
 @dataclass(frozen=True)
@@ -42,8 +43,11 @@ def what_if(
     (margins, chances), (other_margins, other_chances) = what_if_endings(
         view, [action, instead_of], own, other, worlds, seed
     )
-    gain = mean_of([a - b for a, b in zip(margins, other_margins, strict=True)])
-    win_gain = mean_of([a - b for a, b in zip(chances, other_chances, strict=True)])
+    # No world can hold a surprise once nothing is left to draw, nor can an action differ from itself.
+    seen = view if isinstance(view, View) else view.view(view.player)
+    chancy = seen.trick < 12 and Action(action) != Action(instead_of)
+    gain = mean_of((a - b for a, b in zip(margins, other_margins, strict=True)), chancy * SWING)
+    win_gain = mean_of((a - b for a, b in zip(chances, other_chances, strict=True)), chancy * _WIN_SWING)
     points = (mean_of(margins).mean, mean_of(other_margins).mean)
     return WhatIf(gain.mean, gain.interval, win_gain.mean, win_gain.interval, points, len(margins))
 

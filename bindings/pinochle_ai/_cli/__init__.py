@@ -6,7 +6,7 @@ from typing import Any
 
 import click
 
-from pinochle_ai._text import printable
+from pinochle_ai._text import printable, say
 
 # Listed here so that --help imports none of them.
 _COMMANDS = {
@@ -25,7 +25,7 @@ _COMMANDS = {
 
 
 def _show_warning(message: object, *where: object, **more: object) -> None:
-    click.echo(f"Warning: {printable(str(message))}", err=True)
+    say(f"Warning: {message}")
 
 
 class _Commands(click.Group):
@@ -52,6 +52,10 @@ class _Commands(click.Group):
         except KeyboardInterrupt as interrupt:
             click.echo(" ".join(["Interrupted.", *getattr(interrupt, "__notes__", [])]), err=True)
             ctx.exit(130)
+        except MemoryError:
+            raise click.ClickException(
+                "out of memory: try fewer workers, or a search with less `memory`"
+            ) from None
         except (ValueError, OSError, ImportError, RuntimeError) as error:
             raise click.ClickException("\n".join(map(printable, str(error).split("\n")))) from error
 

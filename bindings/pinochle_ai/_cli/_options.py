@@ -1,6 +1,7 @@
 """What the commands have in common."""
 
 import json
+import os
 import re
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -9,13 +10,21 @@ from typing import Any, TypeVar
 
 import click
 
-from pinochle_ai._tournaments.plan import UNITS
+from pinochle_ai._tournaments.entrants.plan import UNITS
 
 _F = TypeVar("_F", bound=Callable[..., Any])
 
-FILE = click.Path(dir_okay=False, path_type=Path)
 
-anchor = click.option("--anchor", metavar="AGENT", help="The agent rated 0.  [default: the last]")
+class _File(click.Path):
+    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Any:
+        return super().convert(os.path.expanduser(value), param, ctx)  # noqa: PTH111 (shells leave --db=~/x alone)
+
+
+FILE = _File(dir_okay=False, path_type=Path)
+
+anchor = click.option(
+    "--anchor", metavar="AGENT", help="The agent rated 0.  [default: the last, unless only sweeps link it]"
+)
 
 
 def _scores(value: str | list[int]) -> list[int]:

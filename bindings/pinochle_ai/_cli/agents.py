@@ -3,7 +3,7 @@ from rich.console import Group
 from rich.text import Text
 
 from pinochle_ai._engine import Agent, agent_catalogue
-from pinochle_ai._tournaments import tables
+from pinochle_ai._tournaments.reports import tables
 
 
 @click.command("agents")

@@ -8,12 +8,12 @@ from typing import Any
 import click
 
 from pinochle_ai._analysis import appraisal, terminal
-from pinochle_ai._analysis.estimates import Estimate
 from pinochle_ai._analysis.moves import move_at
 from pinochle_ai._analysis.prospects import Line, Prospects, exact_line, prospects
 from pinochle_ai._analysis.records import read_records
-from pinochle_ai._analysis.rows import LONGEST_LINE, decoded
+from pinochle_ai._analysis.rows import LONGEST_LINE, decoded, is_database
 from pinochle_ai._engine import View, parse_position
+from pinochle_ai._intervals import Estimate
 
 _JSON_FORMAT = 1
 
@@ -75,10 +75,13 @@ def _typed(source: str) -> View:
         if "=" not in source and ":" not in source:
             raise ValueError(f"{source!r} is not a file, nor a position such as 'hand=AS TS ...; upcard=9H'")
         return parse_position(os.fsencode(source).decode(errors="replace"))
+    holds_deals = ValueError(f"{source} holds deals: choose a moment, as in --deal 1 --at 7:reply")
+    if is_database(Path(source)):
+        raise holds_deals
     with click.open_file(source, "rb") as file:
         data = file.read(LONGEST_LINE + 1)
     if b'"deck"' in data or b"deck," in data or data.startswith((b"SQLite", b"PAR1")):
-        raise ValueError(f"{source} holds deals: choose a moment, as in --deal 1 --at 7:reply")
+        raise holds_deals
     if len(data) > LONGEST_LINE:
         raise ValueError(f"{source} is too long for a position: the limit is {LONGEST_LINE:,} bytes")
     try:

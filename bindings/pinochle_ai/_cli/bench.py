@@ -10,7 +10,7 @@ from pinochle_ai import _bench
 from pinochle_ai._cli import _options
 from pinochle_ai._files import replacing
 from pinochle_ai._text import printable
-from pinochle_ai._tournaments import tables
+from pinochle_ai._tournaments.reports import tables
 
 
 @click.command("bench")

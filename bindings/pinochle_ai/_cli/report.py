@@ -6,8 +6,8 @@ import click
 from pinochle_ai._cli import _options
 from pinochle_ai._files import replacing
 from pinochle_ai._text import printable
-from pinochle_ai._tournaments.report import render
-from pinochle_ai._tournaments.store import Store
+from pinochle_ai._tournaments.reports.report import render
+from pinochle_ai._tournaments.store.store import Store
 
 
 @click.command("report")

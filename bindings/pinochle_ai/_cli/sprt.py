@@ -8,13 +8,15 @@ from rich.console import Group
 from rich.text import Text
 
 from pinochle_ai._cli import _options
-from pinochle_ai._tournaments import tables
-from pinochle_ai._tournaments.coordinator import Coordinator, check_agents
-from pinochle_ai._tournaments.plan import MOST_PAIRS, Plan, whole_number
-from pinochle_ai._tournaments.pools import open_pool
+from pinochle_ai._tournaments.entrants.plan import MOST_PAIRS, Plan, whole_number
+from pinochle_ai._tournaments.games.coordinator import Coordinator
+from pinochle_ai._tournaments.games.pools import open_pool
+from pinochle_ai._tournaments.games.survey import surveyed
+from pinochle_ai._tournaments.reports import tables
+from pinochle_ai._tournaments.reports.progress import progress_bar
 from pinochle_ai._tournaments.results import Results
-from pinochle_ai._tournaments.sprt import Hypotheses, SequentialTest
-from pinochle_ai._tournaments.store import Store
+from pinochle_ai._tournaments.statistics.sprt import Hypotheses, SequentialTest
+from pinochle_ai._tournaments.store.store import Store
 
 
 @click.command("sprt")
@@ -43,15 +45,14 @@ def command(
     hypotheses = Hypotheses(*(settings.pop(key) for key in ("elo0", "elo1", "model", "alpha", "beta")))
     pairs = whole_number("pairs", pairs, 1, MOST_PAIRS)
     test = SequentialTest(hypotheses)
-    plan = Plan.checked([new, old], **settings)
-    check_agents(plan)
+    plan = surveyed(Plan.checked([new, old], **settings))
     lower, upper = hypotheses.bounds
     with (
         _options.resumable(db),
         open_pool(workers, scheduler) as pool,
         # The hypotheses are stored too: error rates do not survive moving them after a look at the games.
         closing(Store(db, plan.description() | {"sprt": asdict(hypotheses)})) as store,
-        tables.progress_bar(note=lambda: f"LLR {test.llr:.2f} ({lower:.2f}, {upper:.2f})") as bar,
+        progress_bar(note=lambda: f"LLR {test.llr:.2f} ({lower:.2f}, {upper:.2f})") as bar,
     ):
         coordinator = Coordinator(plan, store, pool, pairs)  # first, so that no pair falls between the two
         test.catch_up(store, pairs)
@@ -61,7 +62,7 @@ def command(
     if as_json:
         _options.print_json(results.to_dict() | {"sprt": test.to_dict()})
     else:
-        tables.show(Group(tables.summary(results), Text(_verdict(test))))
+        tables.show(Group(tables.summary(results._findings), Text(_verdict(test))))
 
 
 def _verdict(test: SequentialTest) -> str:

@@ -5,9 +5,9 @@ import click
 from click.core import ParameterSource
 
 from pinochle_ai._cli import _options
-from pinochle_ai._tournaments import tables
 from pinochle_ai._tournaments.api import tournament
 from pinochle_ai._tournaments.config import read_config
+from pinochle_ai._tournaments.reports import tables
 
 
 @click.command("tournament")
@@ -38,4 +38,4 @@ def command(context: click.Context, /, config: Path | None, as_json: bool, **set
     if as_json:
         _options.print_json(results.to_dict())
     else:
-        tables.show(tables.summary(results))
+        tables.show(tables.summary(results._findings))

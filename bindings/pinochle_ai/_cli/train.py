@@ -7,7 +7,8 @@ from rich.text import Text
 from pinochle_ai._cli import _options
 from pinochle_ai._engine import Rules
 from pinochle_ai._text import printable
-from pinochle_ai._tournaments import tables
+from pinochle_ai._tournaments.reports import tables
+from pinochle_ai._tournaments.reports.progress import progress_bar
 from pinochle_ai._training import Training
 
 _BAR_WIDTH = 30
@@ -48,7 +49,7 @@ def command(
     def latest() -> str:
         return f"({training.curve[-1].points_per_deal:+.0f} points a deal)" if training.curve else ""
 
-    with _options.resumable(out), tables.progress_bar("deals", latest) as bar:
+    with _options.resumable(out), progress_bar("deals", latest) as bar:
         training.run(threads, pairs, lambda done: bar(done, deals, threads))
     if as_json:
         _options.print_json(training.to_dict())

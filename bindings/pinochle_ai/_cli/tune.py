@@ -8,10 +8,11 @@ from rich.text import Text
 
 from pinochle_ai._cli import _options
 from pinochle_ai._text import printable
-from pinochle_ai._tournaments import tables
-from pinochle_ai._tournaments.coordinator import check_agents
-from pinochle_ai._tournaments.plan import Plan
-from pinochle_ai._tournaments.pools import open_pool
+from pinochle_ai._tournaments.entrants.plan import Plan
+from pinochle_ai._tournaments.games.pools import open_pool
+from pinochle_ai._tournaments.games.survey import surveyed
+from pinochle_ai._tournaments.reports import tables
+from pinochle_ai._tournaments.reports.progress import progress_bar
 from pinochle_ai._tournaments.tuning import Tuning
 
 
@@ -44,14 +45,13 @@ def command(
     It maximises points a deal, or with --unit match the share of wins.
     """
     effort = {key: settings.pop(key) for key in ("trials", "pairs", "confirm_pairs")}
-    plan = Plan.checked([agent, against or agent], **settings)
-    check_agents(plan)
+    plan = surveyed(Plan.checked([agent, against or agent], **settings))
     tuning = Tuning(plan, agent, vary, **effort)
     steps = itertools.count(1)
     with (
         _options.resumable(db),
         open_pool(workers, scheduler) as pool,
-        tables.progress_bar("settings") as bar,
+        progress_bar("settings") as bar,
     ):
         bar(0, tuning.steps, pool.workers())
         found = tuning.run(db, pool, lambda: bar(next(steps), tuning.steps, pool.workers()))

@@ -1,3 +1,10 @@
-"""Tournaments. `plan` says what to play; `coordinator` hands batches of pairs to a pool, where `referee`
-plays them, and puts them in the `store`; `results` and everything shown are read back from there.
+"""Tournaments, in rooms that each use only those before them:
+
+entrants    who plays, and under which conditions
+store       the database, its checks and its exports
+games       how games are run: processes, clusters and the referee
+statistics  what the stored games show
+reports     tables and pages
+
+The modules beside them put these together for `tournament`, `sprt` and `tune`.
 """

@@ -5,11 +5,13 @@ from collections.abc import Iterable, Mapping, Sequence
 from contextlib import ExitStack, closing
 
 from pinochle_ai._engine import Rules
-from pinochle_ai._tournaments.coordinator import Coordinator, check_agents
-from pinochle_ai._tournaments.plan import MOST_PAIRS, Plan, whole_number
-from pinochle_ai._tournaments.pools import open_pool
-from pinochle_ai._tournaments.results import Results, anchor_index
-from pinochle_ai._tournaments.store import Store
+from pinochle_ai._tournaments.entrants.plan import MOST_PAIRS, Plan, whole_number
+from pinochle_ai._tournaments.games.coordinator import Coordinator
+from pinochle_ai._tournaments.games.pools import open_pool
+from pinochle_ai._tournaments.games.survey import surveyed
+from pinochle_ai._tournaments.results import Results
+from pinochle_ai._tournaments.statistics.findings import anchor_index
+from pinochle_ai._tournaments.store.store import Store
 
 
 def tournament(
@@ -38,19 +40,19 @@ def tournament(
         scores: The starting scores, by seat.
         seed: Decides every deck and every agent's seed, whatever the number of workers.
         gauntlet: Play only the first agent against each of the others.
-        anchor: The name of the agent rated 0; by default the last.
+        anchor: The name of the agent rated 0; by default the last, and in tables the last of the best linked.
         timeout: Seconds that a Python agent may take over an action before it forfeits the game.
         db: An SQLite file for the deals. The same call resumes it, and more `pairs` extend it.
         workers: Processes on this machine; by default one for each core.
         scheduler: The address of a Dask scheduler to play on instead.
-        progress: Show a progress bar on standard error.
+        progress: Show progress on standard error.
     """
     pairs = whole_number("pairs", pairs, 1, MOST_PAIRS)
     plan = Plan.checked(
         agents, unit=unit, rules=rules, scores=scores, seed=seed, timeout=timeout, gauntlet=gauntlet
     )
     anchor_index([entrant.name for entrant in plan.entrants], anchor)
-    check_agents(plan)
+    plan = surveyed(plan)
     with ExitStack() as stack:
         pool = stack.enter_context(open_pool(workers, scheduler))
         store = Store(db, plan.description())
@@ -58,7 +60,7 @@ def tournament(
             stack.callback(store.close)
         bar = None
         if progress:
-            from pinochle_ai._tournaments.tables import progress_bar
+            from pinochle_ai._tournaments.reports.progress import progress_bar
 
             bar = stack.enter_context(progress_bar())
         Coordinator(plan, store, pool, pairs).run(bar)

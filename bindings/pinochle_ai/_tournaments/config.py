@@ -6,13 +6,19 @@ import tomllib
 from pathlib import Path
 from typing import Any
 
-from pinochle_ai._agents import names_a_file
 from pinochle_ai._engine import Rules
-from pinochle_ai._tournaments.entrants import Placed
+from pinochle_ai._tournaments.entrants.entrant import Placed
 
 _FORMAT = 1
 _LARGEST_FILE = 1_000_000
 _LONGEST_QUOTE = 100
+_MOST_KEY_PARTS = 8  # tomllib's work grows with their square
+# Each alternative runs to the end of its line or text if it has to, so that nothing is read twice.
+_STRING_OR_COMMENT = re.compile(
+    r'''"""(?:[^"\\]|\\.|"(?!""))*+"{0,5}|"(?:[^"\\\n]|\\.)*+"?|'''
+    r"""'''(?:[^']|'(?!''))*+'{0,5}|'[^'\n]*+'?|#[^\n]*+""",
+    re.DOTALL,
+)
 
 _KEYS: dict[str, tuple[tuple[type, ...], str]] = {
     "format": ((int,), "a whole number"),
@@ -32,12 +38,14 @@ _KEYS: dict[str, tuple[tuple[type, ...], str]] = {
 
 
 def read_config(path: Path) -> dict[str, Any]:
-    """Keyword arguments for `tournament`. The database and agent files are found from the file's folder."""
+    """Keyword arguments for `tournament`. Every path in it is found from the file's folder."""
     try:
         return _settings(_parsed(_text(path)), path.parent)
     except OSError as error:
         raise ValueError(f"cannot read {path}: {error.strerror}") from None
-    except (ValueError, TypeError, RecursionError) as error:
+    except RecursionError:
+        raise ValueError(f"{path}: its brackets are nested too deeply") from None
+    except (ValueError, TypeError) as error:
         raise ValueError(f"{path}: {error}") from None
 
 
@@ -57,6 +65,12 @@ def _text(path: Path) -> str:
 
 
 def _parsed(text: str) -> dict[str, Any]:
+    bare = _STRING_OR_COMMENT.sub(lambda found: "\n" * found[0].count("\n"), text)
+    if long := re.search(rf"(?:\.[^.=,\n]*+){{{_MOST_KEY_PARTS}}}", bare):
+        number = bare.count("\n", 0, long.start()) + 1
+        raise ValueError(
+            f"line {number}: a key may have at most {_MOST_KEY_PARTS} parts; put a name with dots in quotes"
+        )
     try:
         return tomllib.loads(text)
     except tomllib.TOMLDecodeError as error:
@@ -93,7 +107,7 @@ def _agents(agents: list[Any] | dict[str, Any], folder: Path) -> list[Any] | dic
     def located(spec: object, where: str) -> object:
         if not isinstance(spec, str):
             raise ValueError(f"{where} must be an agent's spec in quotes; got {spec!r}")
-        return Placed(spec, folder) if names_a_file(spec) else spec
+        return Placed(spec, folder)
 
     if isinstance(agents, list):
         return [located(spec, "each of agents") for spec in agents]

@@ -8,21 +8,23 @@ import json
 import os
 import warnings
 from collections.abc import Callable, Sequence
-from contextlib import closing
+from contextlib import closing, suppress
 from dataclasses import asdict, replace
 from typing import Any
 
 from pinochle_ai._agents import with_options
 from pinochle_ai._engine import derive_seed
 from pinochle_ai._extras import require
-from pinochle_ai._tournaments.coordinator import Coordinator, check_agents
-from pinochle_ai._tournaments.database import Database, Format
-from pinochle_ai._tournaments.entrants import entrant_of
-from pinochle_ai._tournaments.plan import MOST_PAIRS, Plan, whole_number
-from pinochle_ai._tournaments.pools import Pool
+from pinochle_ai._tournaments.entrants.entrant import Entrant, entrant_of
+from pinochle_ai._tournaments.entrants.needs import checksum
+from pinochle_ai._tournaments.entrants.plan import MOST_PAIRS, Plan, seed_fields, whole_number
+from pinochle_ai._tournaments.games.coordinator import Coordinator
+from pinochle_ai._tournaments.games.pools import Pool
+from pinochle_ai._tournaments.games.survey import survey
 from pinochle_ai._tournaments.ranges import Range
 from pinochle_ai._tournaments.results import Results
-from pinochle_ai._tournaments.store import Store
+from pinochle_ai._tournaments.store.database import Database, Format
+from pinochle_ai._tournaments.store.store import Store
 
 _FORMAT = Format(
     name="tuning",
@@ -39,6 +41,8 @@ _TRIAL_DECKS, _SAMPLER, _FINAL_DECKS, _CONFIRMING_DECKS = range(4)  # streams un
 
 _Options = dict[str, Any]
 _Result = dict[str, Any]
+_RESULT: dict[str, Any] = {"pairs": int, "score": float, "score_interval": list, "forfeits": list}
+_RESULT |= {"points_per_deal": float | None, "points_per_deal_interval": list | None}
 
 
 class Tuning:
@@ -65,10 +69,14 @@ class Tuning:
             if self._ranges.setdefault(values.option, values) is not values:
                 raise ValueError(f"the option {values.option} is varied twice")
         # A bad name or end is refused now, not in the middle of the night.
+        self._files: dict[str, str | None] = {}  # the checksums of those that only the ranges name
         for values in self._ranges.values():
             for value in values.values:
-                self._plan_for({values.option: value}, plan.seed)
-        check_agents(self._plan_for({name: r.values[0] for name, r in self._ranges.items()}, plan.seed))
+                candidate = entrant_of(with_options(spec, {values.option: value}))
+                for path in {*candidate.named.values(), *candidate.needs.files}:
+                    if values.kind == "choice" and path.name in value:
+                        self._files[value] = checksum(path)
+        self._candidate({name: values.values[0] for name, values in self._ranges.items()})
         self.steps = self._trials + _FINALISTS + 2
 
     def run(self, db: str | os.PathLike[str] | None, pool: Pool, step: Callable[[], None]) -> dict[str, Any]:
@@ -76,6 +84,7 @@ class Tuning:
         config = self._plan.description() | {
             "ranges": [asdict(values) for values in self._ranges.values()],
             "pairs": self._pairs,
+            **({"files": self._files} if self._files else {}),
         }
         with closing(Database(db, _FORMAT, config)) as database:
 
@@ -99,7 +108,7 @@ class Tuning:
                 "winner": with_options(self._spec, winner),
                 "options": winner,
                 "confirmation": {
-                    "seed": fresh,
+                    **seed_fields(fresh),
                     "winner": measure(winner, fresh, self._confirm_pairs),
                     "start": measure({}, fresh, self._confirm_pairs),
                 },
@@ -116,9 +125,12 @@ class Tuning:
         for number in range(self._trials):
             if not (stored := database.query("SELECT options FROM trials WHERE trial = ?", [number])):
                 proposal = json.dumps(self._propose(study, space, number))
-                database.query("INSERT OR IGNORE INTO trials VALUES (?, ?)", [number, proposal])
+                with database.transaction() as connection:
+                    connection.execute("INSERT OR IGNORE INTO trials VALUES (?, ?)", [number, proposal])
                 stored = database.query("SELECT options FROM trials WHERE trial = ?", [number])
-            options = json.loads(stored[0][0])
+            options = _read(
+                database, stored, f"trial {number}", dict.fromkeys(self._ranges, str | int | float)
+            )
             # Every trial gets the same decks, so that differences between them are not the cards' doing.
             result = measure(options, self._seed(_TRIAL_DECKS, 0), self._pairs)
             if (value := self._value(result)) is not None:
@@ -144,20 +156,25 @@ class Tuning:
         key = [json.dumps(options), str(seed), pairs]
         lookup = "SELECT result FROM measurements WHERE options = ? AND seed = ? AND pairs = ?"
         if not database.query(lookup, key):
-            plan = self._plan_for(options, seed)
+            plan = replace(self._plan, entrants=(self._candidate(options), self._plan.entrants[1]), seed=seed)
             with closing(Store(None, plan.description())) as store:
                 Coordinator(plan, store, pool, pairs).run()
                 summary = Results(store).to_dict()
             result = summary["pairings"][0] | {"forfeits": summary["forfeits"]}
-            database.query(
-                "INSERT OR IGNORE INTO measurements VALUES (?, ?, ?, ?)", [*key, json.dumps(result)]
-            )
-        return dict(json.loads(database.query(lookup, key)[0][0]))
+            with database.transaction() as connection:
+                connection.execute(
+                    "INSERT OR IGNORE INTO measurements VALUES (?, ?, ?, ?)", [*key, json.dumps(result)]
+                )
+        return _read(database, database.query(lookup, key), f"the result of {key[0]}", _RESULT)
 
-    def _plan_for(self, options: _Options, seed: int) -> Plan:
-        start, opponent = self._plan.entrants
-        candidate = entrant_of(with_options(self._spec, options))
-        return replace(self._plan, entrants=(replace(candidate, name=start.name), opponent), seed=seed)
+    def _candidate(self, options: _Options) -> Entrant:
+        start = self._plan.entrants[0]
+        candidate = survey(entrant_of(with_options(self._spec, options)), self._plan.conditions)
+        before = start.needs.checksums
+        changed = [path for path, now in candidate.needs.checksums.items() if before.get(path, now) != now]
+        if changed or candidate.checksum != start.checksum:
+            raise ValueError(f"{changed[0] if changed else start.name} has changed since the tuning began")
+        return replace(candidate, name=start.name)
 
     def _seed(self, stream: int, index: int) -> int:
         return derive_seed(derive_seed(self._plan.seed, stream), index)
@@ -175,6 +192,14 @@ class Tuning:
                 f"every trial had a forfeit; in the first, {forfeit['agent']} {forfeit['reason']}"
             )
         return [json.loads(options) for options in sorted(values, key=lambda options: -values[options])]
+
+
+def _read(database: Database, rows: list[Any], what: str, types: dict[str, Any]) -> dict[str, Any]:
+    with suppress(LookupError, TypeError, ValueError):
+        found = dict(json.loads(rows[0][0]))
+        if all(isinstance(found[key], kind) for key, kind in types.items()):
+            return found
+    raise database.damaged(f"{what} cannot be read")
 
 
 def _tidy(value: Any, values: Range) -> Any:

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <chrono>
 #include <filesystem>
+#include <fstream>
 #include <mutex>
 #include <optional>
 #include <stdexcept>
@@ -13,26 +14,42 @@
 namespace pinochle {
 namespace {
 
+// A weights file ends in its checksum. Copying tools keep a file's time, so that alone would not do.
+std::array<char, 8> last_bytes(const std::string& path) {
+  std::array<char, 8> bytes{};
+  std::error_code unreadable;
+  if (std::filesystem::is_regular_file(path, unreadable))
+    std::ifstream(path, std::ios::binary)
+        .seekg(-std::ssize(bytes), std::ios::end)
+        .read(bytes.data(), bytes.size());
+  return bytes;
+}
+
 // Tournaments make many agents of one file. The latest few are kept until they change on disk.
 std::shared_ptr<const Weights> cached_weights(const std::string& path) {
   struct Entry {
     std::filesystem::path path;
     std::filesystem::file_time_type written;
+    std::array<char, 8> ending;
     std::shared_ptr<const Weights> weights;
   };
+  struct Cache {
+    std::mutex mutex;
+    std::vector<Entry> entries;
+  };
   constexpr std::size_t kKept = 8;
-  static std::mutex mutex;
-  static std::vector<Entry> entries;
-  std::error_code unreadable;  // Weights::load says why
+  static Cache& cache = *new Cache;  // never destroyed: a thread may still be searching as the program ends
+  std::error_code unreadable;        // Weights::load says why
   Entry wanted{std::filesystem::absolute(path, unreadable),
-               std::filesystem::last_write_time(path, unreadable), nullptr};
-  const std::scoped_lock lock(mutex);
-  for (const Entry& entry : entries) {
-    if (entry.path == wanted.path && entry.written == wanted.written) return entry.weights;
+               std::filesystem::last_write_time(path, unreadable), last_bytes(path), nullptr};
+  const std::scoped_lock lock(cache.mutex);
+  for (const Entry& entry : cache.entries) {
+    if (entry.path == wanted.path && entry.written == wanted.written && entry.ending == wanted.ending)
+      return entry.weights;
   }
   wanted.weights = std::make_shared<const Weights>(Weights::load(path));
-  if (entries.size() == kKept) entries.erase(entries.begin());
-  return entries.emplace_back(std::move(wanted)).weights;
+  if (cache.entries.size() == kKept) cache.entries.erase(cache.entries.begin());
+  return cache.entries.emplace_back(std::move(wanted)).weights;
 }
 
 // Setting a Greedy up takes longer than asking it.
@@ -108,16 +125,23 @@ Analysis report(const Decision& decision, const Verdict& verdict) {
 }  // namespace
 
 Agent::Agent(std::string_view spec, std::uint64_t seed, const std::string& shipped_weights)
-    : config_(std::make_shared<const AgentConfig>(AgentConfig::parse(spec))), seed_(seed) {
-  const std::string& path = config_->weights.empty() ? shipped_weights : config_->weights;
-  if (!config_->needs_weights()) {
-    if (!config_->weights.empty())
+    : Agent(located(spec, seed,
+                    [&](const std::string& named) { return named.empty() ? shipped_weights : named; })) {}
+
+Agent Agent::located(std::string_view spec, std::uint64_t seed, const Locate& locate) {
+  Agent agent;
+  agent.config_ = std::make_shared<const AgentConfig>(AgentConfig::parse(spec));
+  agent.seed_ = seed;
+  if (!agent.config_->needs_weights()) {
+    if (!agent.config_->weights.empty())
       throw std::invalid_argument("weights are given, but none of these options uses a network");
-  } else if (path.empty()) {
-    throw std::invalid_argument(std::string(name()) + " needs networks: name a file with weights=PATH");
-  } else {
-    weights_ = cached_weights(path);
+    return agent;
   }
+  const std::string path = locate(agent.config_->weights);
+  if (path.empty())
+    throw std::invalid_argument(std::string(agent.name()) + " needs networks: name a file with weights=PATH");
+  agent.weights_ = cached_weights(path);
+  return agent;
 }
 
 std::vector<std::string> Agent::names() { return AgentConfig::names(); }
@@ -128,6 +152,7 @@ std::vector<Agent::OptionInfo> Agent::defaults(std::string_view name) {
 
 std::string_view Agent::name() const { return config_->name(); }
 std::vector<Agent::OptionInfo> Agent::options() const { return info_of(*config_); }
+int Agent::behaviour() const { return config_->behaviour(); }
 bool Agent::cheats() const { return config_->kind == Kind::kOracle; }
 
 std::string Agent::spec(bool full) const {

@@ -12,6 +12,7 @@ namespace {
 struct Entry {
   std::string_view name;
   std::string_view summary;
+  int behaviour = 1;
 };
 
 // In the order of Kind.
@@ -78,6 +79,7 @@ std::vector<std::string> AgentConfig::names() {
 
 std::string_view AgentConfig::name() const { return kEntries[static_cast<int>(kind)].name; }
 std::string_view AgentConfig::summary() const { return kEntries[static_cast<int>(kind)].summary; }
+int AgentConfig::behaviour() const { return kEntries[static_cast<int>(kind)].behaviour; }
 
 AgentConfig AgentConfig::named(std::string_view name) {
   std::string dashed(name);

@@ -57,6 +57,7 @@ struct AgentConfig {
 
   std::string_view name() const;
   std::string_view summary() const;
+  int behaviour() const;
   // Those that this kind takes, bound to this object.
   Options options();
 

@@ -7,6 +7,7 @@
 
 #include "pinochle/learn/evaluator.hpp"
 #include "pinochle/learn/trainer.hpp"
+#include "pinochle/search/game.hpp"
 #include "pinochle/search/greedy.hpp"
 #include "pinochle/search/solver.hpp"
 

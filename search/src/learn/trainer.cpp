@@ -118,13 +118,13 @@ void Trainer::train_until(std::uint64_t deals, int threads, const Poll& poll) {
   }
 }
 
-Tally Trainer::measure(int pairs, const Poll& poll) const {
+std::vector<double> Trainer::measure(int pairs, const Poll& poll) const {
   const Rules rules = without_target(parts_->plan.rules);
   Evaluator learner(parts_->weights, rules);
   FrozenOpponent opponent(parts_->plan, rules);
   Solver solver(rules);
   Rng decks(derive_seed(parts_->plan.seed, kMeasuringStream));
-  Tally margins;
+  std::vector<double> margins;
   for (int pair = 0; pair < pairs; ++pair) {
     if (poll) poll();
     const State dealt = State::dealt(shuffled_deck(decks.next()), rules);
@@ -138,7 +138,7 @@ Tally Trainer::measure(int pairs, const Poll& poll) const {
       margin +=
           reward_for(seat, static_cast<float>(margin_so_far(solved_table(solver, state, rules), rules)));
     }
-    margins.add(margin / 2);
+    margins.push_back(margin / 2);
   }
   return margins;
 }

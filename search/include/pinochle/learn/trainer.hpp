@@ -6,10 +6,10 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "pinochle/learn/weights.hpp"
 #include "pinochle/search/budget.hpp"
-#include "pinochle/search/result.hpp"
 
 namespace pinochle {
 
@@ -40,9 +40,9 @@ class Trainer {
   void train_until(std::uint64_t deals, int threads = 1, const Poll& poll = nullptr);
   const Weights& weights() const;
 
-  // The policy's margin a deal over mirrored pairs, against the frozen opponent or else `greedy`, with
+  // The policy's margin a deal in each mirrored pair, against the frozen opponent or else `greedy`, with
   // both sides' playoffs solved. The decks are the same each time, and not those of training.
-  Tally measure(int pairs, const Poll& poll = nullptr) const;
+  std::vector<double> measure(int pairs, const Poll& poll = nullptr) const;
 
   std::string checkpoint() const;
   // Throws std::invalid_argument for a damaged checkpoint, or one of another plan.

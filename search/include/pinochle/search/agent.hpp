@@ -41,6 +41,10 @@ class Agent {
   // Throws std::invalid_argument, naming what is wrong and what is allowed.
   explicit Agent(std::string_view spec, std::uint64_t seed = 0, const std::string& shipped_weights = {});
 
+  // `locate` turns the option `weights`, which may be empty, into the file to read.
+  using Locate = std::function<std::string(const std::string&)>;
+  static Agent located(std::string_view spec, std::uint64_t seed, const Locate& locate);
+
   static std::vector<std::string> names();
   static std::string_view summary(std::string_view name);
   struct OptionInfo {
@@ -55,6 +59,8 @@ class Agent {
   std::vector<OptionInfo> options() const;
   // With every option, or only those that differ from their defaults.
   std::string spec(bool full = true) const;
+  // Goes up whenever a release changes what the agent plays with the same options, seed and weights.
+  int behaviour() const;
   std::uint64_t seed() const { return seed_; }
   Agent with_seed(std::uint64_t seed) const;
   // Null unless it uses networks.
@@ -69,13 +75,14 @@ class Agent {
   Analysis analyse_cheating(const Deal& deal, const Poll& poll = nullptr) const;
 
  private:
+  Agent() = default;
   void check(const View& view, const State* truth) const;
   Action act(const View& view, const State* truth, const Poll& poll) const;
   Analysis analyse(const View& view, const State* truth, const Poll& poll) const;
 
   std::shared_ptr<const AgentConfig> config_;
   std::shared_ptr<const Weights> weights_;
-  std::uint64_t seed_;
+  std::uint64_t seed_ = 0;
 };
 
 }  // namespace pinochle

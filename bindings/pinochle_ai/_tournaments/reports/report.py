@@ -8,9 +8,11 @@ from typing import Any, Self
 
 import jinja2
 
-from pinochle_ai._tournaments import tables
-from pinochle_ai._tournaments.results import Results, anchor_index
-from pinochle_ai._tournaments.store import Store
+from pinochle_ai._intervals import Interval, Unbounded
+from pinochle_ai._tournaments.entrants.plan import MOST_PAIRS
+from pinochle_ai._tournaments.reports import tables
+from pinochle_ai._tournaments.statistics.findings import Findings, Rating
+from pinochle_ai._tournaments.store.store import Store
 
 _FASTEST_MS = 1e-5  # where a time too short for the clock goes on the log axis
 
@@ -32,17 +34,27 @@ class _Axis:
         last = max(math.ceil(most / step), first + 1)
         return cls(first * step, last * step, [n * step for n in range(first, last + 1)])
 
+    def mark(self, rating: Rating) -> tuple[float, float, float]:
+        """The percents of the point and of the interval's ends. A bound's line runs off the axis."""
+        low, high = map(self.percent, rating.elo_interval or (0, 0))
+        marks = {
+            None: (self.percent(rating.elo), low, high),
+            "above": (low, low, 100),
+            "below": (high, 0, high),
+        }
+        return marks.get(rating.elo_unbounded, (50, 0, 100))
+
     def percent(self, value: float) -> float:
         return round(100 * (value - self.low) / (self.high - self.low), 2)
 
 
 def render(store: Store, anchor: str | None) -> str:
-    results = Results(store, anchor=anchor)
-    if not results.pairings:
+    findings = Findings.read(store, MOST_PAIRS, anchor)
+    if not findings.played:
         raise ValueError(f"{store.path} holds no finished pair yet")
-    agents = _agents(store, results)
+    agents = _agents(store, findings)
     rated = [agent for agent in agents if agent["rating"]]
-    timed = [agent for agent in rated if agent["ms"] is not None]
+    timed = [agent for agent in rated if agent["ms"] is not None and agent["rating"].elo_unbounded != "both"]
     environment = jinja2.Environment(
         autoescape=True, undefined=jinja2.StrictUndefined, trim_blocks=True, lstrip_blocks=True
     )
@@ -52,36 +64,44 @@ def render(store: Store, anchor: str | None) -> str:
         style=files.joinpath("report.css").read_text("utf-8"),
         config=store.config,
         heading=tables.heading(store.config),
-        pairings=results.pairings,
-        forfeits=results.forfeits,
-        forfeited=sum(forfeit.games for forfeit in results.forfeits),
-        runs=store.query("SELECT started, seconds, workers, instruction_set FROM runs"),
-        anchor=store.names[anchor_index(store.names, anchor)],
-        caveat=tables.ratings_caveat(results),
+        pairings=list(findings.played.values()),
+        forfeits=findings.forfeits,
+        forfeited=sum(forfeit.games for forfeit in findings.forfeits),
+        runs=findings.runs,
+        anchor=tables.anchor_of(findings.shown_ratings),
+        caveat=tables.ratings_caveat(findings.shown_ratings),
         agents=agents,
         rated=rated,
         timed=timed,
-        cells=_cells(results),
+        cells=_cells(findings),
         label=tables.label,
-        elo_axis=_Axis.covering(elo for agent in rated for elo in agent["rating"].elo_interval or (0,)),
+        elo_axis=_Axis.covering(elo for agent in rated for elo in _known_ends(agent["rating"])),
         time_axis=_Axis.covering([agent["log_ms"] for agent in timed] or [0], step=1),
         most_points=max([1, *(sum(agent["points"]) for agent in agents if agent["points"])]),
     )
 
 
-def _agents(store: Store, results: Results) -> list[dict[str, Any]]:
+def _known_ends(rating: Rating) -> list[float]:
+    low, high = rating.elo_interval or (0, 0)
+    return {None: [low, high], "above": [low, 1.15 * low], "below": [high, 1.15 * high], "both": []}[
+        rating.elo_unbounded
+    ]
+
+
+def _agents(store: Store, findings: Findings) -> list[dict[str, Any]]:
     """Best first. An agent's points and time are means over its opponents."""
-    ratings = {rating.agent: rating for rating in results.ratings}
+    ratings = {rating.agent: rating for rating in findings.shown_ratings}
     order = [*ratings, *(name for name in store.names if name not in ratings)]
+    figures: dict[str, list[list[float]]] = {name: [] for name in order}
+    for p in findings.played.values():
+        if p.meld_points and p.dix_points and p.card_points and p.ms_per_action:
+            for side, name in enumerate((p.a, p.b)):
+                figures[name].append(
+                    [both[side] for both in (p.meld_points, p.dix_points, p.card_points, p.ms_per_action)]
+                )
     agents = []
     for place, name in enumerate(order, start=1):
-        own = [
-            [values[side] for values in (p.meld_points, p.dix_points, p.card_points, p.ms_per_action)]
-            for p in results.pairings
-            if p.meld_points and p.dix_points and p.card_points and p.ms_per_action
-            for side in (0, 1)
-            if (p.a, p.b)[side] == name
-        ]
+        own = figures[name]
         *points, ms = [sum(column) / len(own) for column in zip(*own, strict=True)] or [None]
         agent = store.config["agents"][store.names.index(name)]
         agents.append(
@@ -92,10 +112,10 @@ def _agents(store: Store, results: Results) -> list[dict[str, Any]]:
     return agents
 
 
-def _cells(results: Results) -> dict[tuple[str, str], dict[str, Any]]:
+def _cells(findings: Findings) -> dict[tuple[str, str], dict[str, Any]]:
     """The cross table, from the side of each row's agent."""
     cells = {}
-    for p in results.pairings:
+    for p in findings.played.values():
         low, high = p.score_interval
         points = p.points_per_deal
         cells[p.a, p.b] = {"score": p.score, "interval": (low, high), "points": points}
@@ -111,8 +131,8 @@ def _number(value: float | None, style: str = "z,.0f") -> str:
     return "\N{EN DASH}" if value is None else format(value, style).replace("-", "\N{MINUS SIGN}")
 
 
-def _span(interval: tuple[float, float] | None, style: str = "z,.0f") -> str:
-    return tables.span(interval, style).replace("-", "\N{MINUS SIGN}")
+def _span(interval: Interval | None, style: str = "z,.0f", unbounded: Unbounded = None) -> str:
+    return tables.span(interval, style, unbounded).replace("-", "\N{MINUS SIGN}")
 
 
 def _duration(ms: float | None) -> str:

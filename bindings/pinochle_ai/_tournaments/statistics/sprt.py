@@ -6,8 +6,7 @@ from dataclasses import asdict, dataclass
 from typing import Any
 
 from pinochle_ai import stats
-from pinochle_ai._tournaments.referee import Played
-from pinochle_ai._tournaments.store import Store
+from pinochle_ai._tournaments.store.store import Played, Store
 
 _PAIRS_A_READ = 100_000
 

@@ -5,14 +5,17 @@ import warnings
 from collections.abc import Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass
-from typing import Any, NamedTuple
+from functools import partial
+from typing import NamedTuple
 
 from pinochle_ai._engine import Action, Agent, Deal, Match, derive_seed, play_games, record
-from pinochle_ai._tournaments.entrants import Entrant
-from pinochle_ai._tournaments.hosts import ForfeitError, Host, hosted
-from pinochle_ai._tournaments.plan import FIRST_DEALER, Conditions, version
+from pinochle_ai._tournaments.entrants.entrant import Entrant
+from pinochle_ai._tournaments.entrants.needs import ChangedFileError, Sent
+from pinochle_ai._tournaments.entrants.plan import FIRST_DEALER, Conditions, version
+from pinochle_ai._tournaments.games.guest import ForfeitError
+from pinochle_ai._tournaments.games.hosts import Host, despite_kills, hosted
+from pinochle_ai._tournaments.store.store import Played, Row
 
-Row = tuple[Any, ...]
 _Seeds = tuple[int, int, int]  # of the decks, then of the agents in seats 0 and 1
 
 
@@ -24,17 +27,7 @@ class Batch:
     pairing: int
     seed: int
     pairs: range
-
-
-class Played(NamedTuple):
-    """Rows of the store's tables, in order. Each starts with its pairing and pair."""
-
-    pairs: list[Row]
-    deals: list[Row]
-    forfeits: list[Row]
-
-    def between(self, start: int, stop: int) -> "Played":
-        return Played(*([row for row in rows if start <= row[1] < stop] for rows in self))
+    hosts_kept: int  # by each worker
 
 
 class _Forfeit(NamedTuple):
@@ -47,8 +40,17 @@ class _Forfeit(NamedTuple):
 _Game = tuple[Sequence[tuple[Row, Row]], _Forfeit | None]
 
 
-def play_batch(batch: Batch) -> tuple[Played, float]:
+def play_batch(batch: Batch, sent: Sent | None = None) -> tuple[Played, float]:
     """The rows, and the seconds that they took."""
+    try:
+        return _play_batch(batch, sent)
+    except ChangedFileError:
+        if sent is None:
+            raise
+    return _play_batch(batch, sent)  # now from the copies that were sent
+
+
+def _play_batch(batch: Batch, sent: Sent | None) -> tuple[Played, float]:
     start = time.perf_counter()
     if version() != batch.conditions.version:
         raise ValueError(f"a worker has pinochle-ai {version()}, not {batch.conditions.version}")
@@ -58,9 +60,9 @@ def play_batch(batch: Batch) -> tuple[Played, float]:
     seeds = [(derive_seed(seed, 0), derive_seed(seed, 1), derive_seed(seed, 2)) for seed in pair_seeds]
     with ExitStack() as stack:
         a, b = (
-            stack.enter_context(hosted(batch.run, entrant, batch.conditions.timeout))
+            stack.enter_context(hosted(batch.run, entrant, batch.conditions.timeout, batch.hosts_kept, sent))
             if entrant.code
-            else _built_in(entrant)
+            else entrant.built_in(sent)
             for entrant in batch.entrants
         )
         a_first, b_first = _play((a, b), seeds, batch.conditions), _play((b, a), seeds, batch.conditions)
@@ -70,17 +72,10 @@ def play_batch(batch: Batch) -> tuple[Played, float]:
     return played, time.perf_counter() - start
 
 
-def _built_in(entrant: Entrant) -> Agent:
-    agent = Agent(entrant.spec, 0)
-    if agent.options != entrant.options:
-        raise ValueError(f"{entrant.name} has other options or weights on a worker than at the start")
-    return agent
-
-
 def _play(seats: tuple[Agent | Host, Agent | Host], seeds: list[_Seeds], terms: Conditions) -> list[_Game]:
     first, second = seats
     if not (isinstance(first, Agent) and isinstance(second, Agent)):
-        return [_play_from_python(seats, game_seeds, terms) for game_seeds in seeds]
+        return [despite_kills(partial(_play_from_python, seats, game_seeds, terms)) for game_seeds in seeds]
     games = play_games(
         (first, second),
         seeds,
@@ -101,13 +96,16 @@ def _play_from_python(seats: Sequence[Agent | Host], seeds: _Seeds, terms: Condi
             if isinstance(player, Host):
                 player.start_game(seeds[1 + seat])
             else:
-                players[seat] = Agent(player.spec, seeds[1 + seat])
+                players[seat] = player._with_seed(seeds[1 + seat])
         while not game.is_over:
             seat = game.player
             clock[seat] += _take_turn(game, players[seat])
             clock[2 + seat] += 1
     except ForfeitError as reason:
         forfeit = _Forfeit(seat, str(reason), record(_current(game)))
+    for player in seats:
+        if isinstance(player, Host):
+            player.end_game()
     records = [record(deal) for deal in (game.deals if isinstance(game, Match) else [game]) if deal.is_over]
     # Only the game's total time is kept, so its first deal may carry it all.
     return [(row, tuple(clock) if n == 0 else (0, 0, 0, 0)) for n, row in enumerate(records)], forfeit

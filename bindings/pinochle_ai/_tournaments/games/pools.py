@@ -4,12 +4,13 @@ import os
 import queue
 from collections.abc import Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 from typing import Protocol
 
-from pinochle_ai._tournaments.child import Child, ChildDiedError
-from pinochle_ai._tournaments.plan import whole_number
-from pinochle_ai._tournaments.referee import Batch, Played, play_batch
+from pinochle_ai._tournaments.entrants.plan import whole_number
+from pinochle_ai._tournaments.games.child import Child, ChildDiedError
+from pinochle_ai._tournaments.games.referee import Batch, play_batch
+from pinochle_ai._tournaments.store.store import Played
 
 MOST_WORKERS = 1024
 _ATTEMPTS = 3
@@ -17,6 +18,7 @@ _ATTEMPTS = 3
 
 class Pool(Protocol):
     batch_seconds: float  # how long a batch must take for its overhead not to matter
+    backlog_seconds: float  # how much work it wants to see waiting for each worker
 
     def workers(self) -> int: ...
     def submit(self, batch: Batch) -> Future[tuple[Played, float]]: ...
@@ -29,7 +31,7 @@ def open_pool(workers: int | None, scheduler: str | None) -> Iterator[Pool]:
     if scheduler is None:
         pool = LocalPool(_cores() if workers is None else whole_number("workers", workers, 1, MOST_WORKERS))
     elif workers is None:
-        from pinochle_ai._tournaments.cluster import ClusterPool
+        from pinochle_ai._tournaments.games.cluster import ClusterPool
 
         pool = ClusterPool(scheduler)
     else:
@@ -46,6 +48,7 @@ class LocalPool:
     """Processes rather than threads, because only a process can be stopped in the middle of a search."""
 
     batch_seconds = 0.1
+    backlog_seconds = 0.0
 
     def __init__(self, workers: int) -> None:
         self._workers = workers
@@ -72,11 +75,7 @@ class LocalPool:
     def _play(self, batch: Batch) -> tuple[Played, float]:
         ending = "stopped"
         for _ in range(_ATTEMPTS):
-            try:
-                child = self._idle.get_nowait()
-            except queue.Empty:
-                child = Child()
-                self._children.append(child)
+            child = self._living_child()
             if self._closed:  # checked after the child is listed, so that `close` cannot miss it
                 break
             try:
@@ -88,3 +87,12 @@ class LocalPool:
                 return played
         a, b = batch.entrants
         raise RuntimeError(f"a worker died {_ATTEMPTS} times ({ending}) playing {a.name} against {b.name}")
+
+    def _living_child(self) -> Child:
+        with suppress(queue.Empty):
+            while not (child := self._idle.get_nowait()).alive:
+                pass
+            return child
+        child = Child()
+        self._children.append(child)
+        return child

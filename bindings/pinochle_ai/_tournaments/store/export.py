@@ -9,9 +9,8 @@ from typing import Any
 from pinochle_ai._extras import require
 from pinochle_ai._files import replacing
 from pinochle_ai._text import spreadsheet_text
-from pinochle_ai._tournaments.plan import MOST_PAIRS
-from pinochle_ai._tournaments.referee import Row
-from pinochle_ai._tournaments.store import Store
+from pinochle_ai._tournaments.entrants.plan import MOST_PAIRS
+from pinochle_ai._tournaments.store.store import Row, Store
 
 _FORMAT = 1
 

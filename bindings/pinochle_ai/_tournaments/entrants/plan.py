@@ -7,13 +7,15 @@ from dataclasses import dataclass
 from functools import cache, cached_property
 from typing import Any, Self
 
-from pinochle_ai._engine import Agent, Match, Rules, derive_seed, warn_of_other_rules
-from pinochle_ai._tournaments.entrants import Entrant, enter
+from pinochle_ai._engine import Match, Rules, derive_seed, warn_of_other_rules
+from pinochle_ai._tournaments.entrants.entrant import Entrant, enter
 
 UNITS = ("match", "deal")
 FIRST_DEALER = 1
 MOST_PAIRS = 10**9
 LONGEST_TIMEOUT = 86_400
+# Goes up if a release changes the decks, seeds or results that the same settings give.
+BEHAVIOUR = 1
 
 
 @cache
@@ -27,6 +29,11 @@ def whole_number(name: str, value: Any, low: int, high: int) -> int:
     if isinstance(value, bool) or not hasattr(value, "__index__") or not low <= value <= high:
         raise ValueError(f"{name} must be a whole number from {low:,} to {high:,}; got {value!r}")
     return operator.index(value)
+
+
+def seed_fields(seed: int) -> dict[str, Any]:
+    """For JSON. Many readers round a number of more than 53 bits."""
+    return {"seed": seed, "seed_text": str(seed)}
 
 
 def pairings_of(agents: int, gauntlet: bool) -> list[tuple[int, int]]:
@@ -54,7 +61,7 @@ class Plan:
     def __post_init__(self) -> None:
         for entrant in self.entrants:
             if not entrant.code:
-                warn_of_other_rules(Agent(entrant.spec, 0), self.conditions.rules)
+                warn_of_other_rules(entrant.built_in(), self.conditions.rules)
 
     @classmethod
     def checked(
@@ -86,15 +93,16 @@ class Plan:
         return derive_seed(derive_seed(self.seed, a), b)
 
     def description(self) -> dict[str, Any]:
-        """What a database records, and what must be equal for a run to resume it."""
+        """What a database records."""
         rules, timed = self.conditions.rules, any(entrant.code for entrant in self.entrants)
         return {
             "version": self.conditions.version,
+            "behaviour": BEHAVIOUR,
             "agents": [entrant.description() for entrant in self.entrants],
             "gauntlet": self.gauntlet,
             "unit": self.conditions.unit,
             "rules": {"spec": str(rules), "options": rules.options, "changes": rules.changes},
             "scores": list(self.conditions.scores),
-            "seed": self.seed,
+            **seed_fields(self.seed),
             "timeout": self.conditions.timeout if timed else None,
         }

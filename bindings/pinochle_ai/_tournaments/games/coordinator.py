@@ -7,11 +7,10 @@ from collections.abc import Callable
 from concurrent.futures import FIRST_COMPLETED, Future, wait
 from dataclasses import dataclass, field
 
-from pinochle_ai._tournaments import hosts
-from pinochle_ai._tournaments.plan import Plan
-from pinochle_ai._tournaments.pools import Pool
-from pinochle_ai._tournaments.referee import Batch, Played
-from pinochle_ai._tournaments.store import Store
+from pinochle_ai._tournaments.entrants.plan import Plan
+from pinochle_ai._tournaments.games.pools import Pool
+from pinochle_ai._tournaments.games.referee import Batch
+from pinochle_ai._tournaments.store.store import Played, Store
 
 # Told the pairs done, the pairs in all and the number of workers.
 Progress = Callable[[int, int, int], None]
@@ -21,12 +20,28 @@ StopRule = Callable[[Played], int | None]
 _SECONDS_BETWEEN_COMMITS = 0.25
 _MOST_DEALS_A_BATCH = 4000
 _MOST_DEALS_WAITING = 50_000  # behind a slow batch; this is what keeps memory flat
+_MOST_DEALS_IN_BACKLOG = 300_000
+_MOST_BATCHES_A_WORKER = 64
+# A worker keeps the processes of users' agents while they fit in this, but never fewer than so many.
+_MEGABYTES_OF_HOSTS = 1000
+_FEWEST_HOSTS = 8
 
 
-def check_agents(plan: Plan) -> None:
-    for entrant in plan.entrants:
-        if entrant.code:
-            hosts.check(entrant, plan.conditions.timeout)
+def _hosts_kept(plan: Plan) -> int:
+    sizes = [entrant.megabytes for entrant in plan.entrants if entrant.code]
+    return max(_FEWEST_HOSTS, min(len(sizes), int(_MEGABYTES_OF_HOSTS / max([1, *sizes]))))
+
+
+def _stages(plan: Plan, kept: int) -> list[tuple[int, int]]:
+    """When each pairing is played. If a worker cannot keep every agent, two groups of them meet at a time.
+
+    Otherwise each round of pairs would load them all again.
+    """
+    hosted = [number for number, entrant in enumerate(plan.entrants) if entrant.code]
+    size = kept // 2 if len(hosted) > kept else kept
+    groups = {number: place // size for place, number in enumerate(hosted)}
+    sides = ([groups[agent] for agent in pairing if agent in groups] or [0] for pairing in plan.pairings)
+    return [(min(side), max(side)) for side in sides]
 
 
 @dataclass
@@ -43,14 +58,19 @@ class Coordinator:
         self._plan, self._store, self._pool, self._pairs = plan, store, pool, pairs
         self._run = uuid.uuid4().hex
         self._lanes = [_Lane(min(pairs, store.stored_pairs(n))) for n in range(len(plan.pairings))]
+        self._hosts_kept = _hosts_kept(plan)
+        stages = _stages(plan, self._hosts_kept)
         # Each unfinished pairing's next pair, least first: a run that is cut short is still balanced.
-        self._next = sorted((lane.in_order, n) for n, lane in enumerate(self._lanes) if lane.in_order < pairs)
+        self._next = sorted(
+            (stages[n], lane.in_order, n) for n, lane in enumerate(self._lanes) if lane.in_order < pairs
+        )
         self._done = self._issued = sum(lane.in_order for lane in self._lanes)
         self._total = pairs * len(self._lanes)
         self._playing: dict[Future[tuple[Played, float]], Batch] = {}
         self._deals_waiting = 0
         self._unsaved: list[Played] = []
         self._workers = 0
+        self._usual_seconds, self._usual_deals = pool.batch_seconds, 1.0  # of recent batches
 
     def run(self, progress: Progress | None = None, stop_rule: StopRule | None = None) -> None:
         committed = time.monotonic()
@@ -71,19 +91,27 @@ class Coordinator:
 
     def _submit(self) -> None:
         workers = max(1, self._workers)
-        while self._next and len(self._playing) < 2 * workers:
+        backlog = workers * min(self._pool.backlog_seconds / self._usual_seconds, _MOST_BATCHES_A_WORKER)
+        wanted = max(2 * workers, min(backlog, _MOST_DEALS_IN_BACKLOG / self._usual_deals))
+        while self._next and len(self._playing) < wanted:
             if self._playing and self._deals_waiting > _MOST_DEALS_WAITING:
                 return
-            start, pairing = heapq.heappop(self._next)
+            stage, start, pairing = heapq.heappop(self._next)
             fair_share = max(1, (self._total - self._issued) // workers)  # so that all finish together
             stop = min(self._pairs, start + min(self._lanes[pairing].batch_size, fair_share))
             if stop < self._pairs:
-                heapq.heappush(self._next, (stop, pairing))
+                heapq.heappush(self._next, (stage, stop, pairing))
             self._issued += stop - start
             plan = self._plan
             a, b = (plan.entrants[index] for index in plan.pairings[pairing])
             batch = Batch(
-                self._run, plan.conditions, (a, b), pairing, plan.pairing_seed(pairing), range(start, stop)
+                self._run,
+                plan.conditions,
+                (a, b),
+                pairing,
+                plan.pairing_seed(pairing),
+                range(start, stop),
+                self._hosts_kept,
             )
             self._playing[self._pool.submit(batch)] = batch
 
@@ -92,6 +120,8 @@ class Coordinator:
         lane, size = self._lanes[batch.pairing], len(batch.pairs)
         growth = min(8, self._pool.batch_seconds / seconds, _MOST_DEALS_A_BATCH / (len(played.deals) + 1))
         lane.batch_size = max(1, int(size * growth))
+        self._usual_seconds += (seconds - self._usual_seconds) / 4
+        self._usual_deals += (len(played.deals) + 1 - self._usual_deals) / 4
         lane.waiting[batch.pairs.start] = played
         self._deals_waiting += len(played.deals)
         self._done += size

@@ -1,0 +1,1 @@
+"""Who plays, and under which conditions."""

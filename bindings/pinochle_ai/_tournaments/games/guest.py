@@ -1,0 +1,193 @@
+"""What runs in the process of a user's agent. `hosts` calls these functions from outside."""
+
+import errno
+import os
+import sys
+import time
+import traceback
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import replace
+from pathlib import Path, PurePath
+from typing import Any
+
+from pinochle_ai import _engine
+from pinochle_ai._agents import AgentFile, construct
+from pinochle_ai._engine import Action, View
+from pinochle_ai._text import printable
+from pinochle_ai._tournaments.entrants.entrant import Entrant, with_texts
+from pinochle_ai._tournaments.entrants.needs import existing_file, moved
+from pinochle_ai._tournaments.games.seeding import Seeder
+from pinochle_ai._tournaments.games.sources import (
+    Sources,
+    declared_files,
+    named_files,
+    own_modules,
+    resident_megabytes,
+)
+
+SIGNALLED = "signalled"  # a file in the scratch folder, once the agent has sent a signal itself
+_LONGEST_REASON = 400
+_DISK_TROUBLE = {errno.ENOSPC, errno.EDQUOT, errno.EFBIG, errno.EIO, errno.ESTALE}
+
+
+class ForfeitError(Exception):
+    """Its text is the reason, to follow the agent's name."""
+
+
+class MachineError(RuntimeError):
+    """The same, for what is not the agent's fault."""
+
+
+class _Guest:
+    def __init__(self, entrant: Entrant, root: Path | None, scratch: Path, on_cluster: bool) -> None:
+        self._entrant, self._root, self._on_cluster = entrant, root, on_cluster
+        self._modules_before = set(sys.modules)
+        self._seeder = Seeder()
+        self._seeder.seed(0)  # a table that is drawn at import is then the same in every process
+        self._settle()
+        code = entrant.code
+        assert code is not None
+        with self._at_the_agents_risk():
+            if isinstance(code, AgentFile):
+                self._home = moved(code.path, root).parent
+                self._loaded = replace(code, path=self._home / code.path.name).load(scratch)
+                self._options = with_texts(code.options, self._relocated)
+            else:
+                code.apply_settings()
+                self._loaded, self._options = code.load(self._relocated), {}
+                cls = self._loaded if isinstance(self._loaded, type) else type(self._loaded)
+                file = getattr(sys.modules.get(cls.__module__), "__file__", None)
+                self._home = Path(file).parent if file else Path.cwd()
+        self._agent: Any = self._loaded
+
+    def _settle(self) -> None:
+        """Makes paths lead to what they lead to for the coordinator."""
+        needs, usual = self._entrant.needs, _engine.weights_file
+        if needs.files:
+            os.chdir(moved(needs.folder, self._root))
+        if self._root is not None:
+            sys.path += [str(moved(folder, self._root)) for folder in needs.import_roots]
+
+        def weights_file(named: str, folder: Path = Path()) -> Path:
+            beside_config = existing_file(named, folder / self._entrant.folder)
+            return Path(self._relocated(beside_config or usual(named, folder)))
+
+        _engine.weights_file = weights_file
+
+    def _relocated(self, text: str | PurePath) -> Any:
+        if self._root is not None and (path := Path(os.path.expanduser(text))) in self._entrant.needs.files:  # noqa: PTH111 (it never raises)
+            return type(text)(moved(path, self._root))
+        return text
+
+    def start_game(self, seed: int) -> None:
+        self._seeder.seed(seed)
+        code = self._entrant.code
+        with self._at_the_agents_risk():
+            if isinstance(self._loaded, type):
+                self._agent = construct(self._loaded, self._options, seed)
+            elif code is not None and not isinstance(code, AgentFile):
+                self._agent = code.load(self._relocated)
+
+    def act(self, view: View) -> tuple[int, float]:
+        with self._at_the_agents_risk():
+            start = time.perf_counter()
+            answer = self._agent.act(view)
+            seconds = time.perf_counter() - start
+        try:
+            return int(Action(answer)), seconds
+        except BaseException:  # its own methods may raise anything
+            raise ForfeitError(printable(f"returned {_shown(answer)}, which is no action")) from None
+
+    def sources(self) -> Sources:
+        code = self._entrant.code
+        with self._at_the_agents_risk():
+            return Sources(
+                built_ins=_built_ins,
+                files=dict(declared_files(self._agent, self._home)),
+                named=dict(named_files(self._loaded, self._options)),
+                modules=dict(
+                    own_modules(self._modules_before, code.source if isinstance(code, AgentFile) else b"")
+                ),
+                megabytes=resident_megabytes(),
+            )
+
+    @contextmanager
+    def _at_the_agents_risk(self) -> Iterator[None]:
+        try:
+            yield
+        except BaseException as error:
+            what = printable(f"raised {_described(error)}")
+            if isinstance(error, OSError) and error.errno in _DISK_TROUBLE:
+                raise MachineError(what) from None
+            if self._on_cluster and isinstance(error, ImportError | FileNotFoundError):
+                raise MachineError(
+                    f"{what} on a worker. Install it there, or list it in uses_files"
+                ) from None
+            raise ForfeitError(what) from None
+
+
+def _shown(answer: object) -> str:
+    is_short = type(answer) in (str, float, bool, type(None)) or (type(answer) is int and abs(answer) < 1e30)
+    return (repr(answer) if is_short else f"a {_name_of(type(answer))}")[:_LONGEST_REASON]
+
+
+def _name_of(cls: type) -> str:
+    return str(vars(type)["__name__"].__get__(cls))  # past whatever its metaclass does
+
+
+def _described(error: BaseException) -> str:
+    try:
+        summary = traceback.TracebackException(type(error), error, None)
+        summary.__notes__ = None
+        what = list(summary.format_exception_only())[-1].strip()[:_LONGEST_REASON]
+        package = Path(__file__).parents[2]
+        places = [
+            (Path(frame.filename), frame.lineno) for frame in traceback.extract_tb(error.__traceback__)[2:]
+        ]
+        if isinstance(error, SyntaxError) and error.filename:
+            places.append((Path(error.filename), error.lineno))
+        own = [f" ({path.name}, line {line})" for path, line in places if not path.is_relative_to(package)]
+        return what + (own[-1] if own else "")
+    except BaseException:  # an exception can be as odd as an answer
+        return _name_of(type(error))
+
+
+_guest: _Guest
+_built_ins: set[tuple[Any, ...]] = set()
+_written: set[str] = set()
+
+
+def watch(scratch: Path) -> None:
+    """Notes from now on what the agent writes, builds and signals. That slows it a little."""
+
+    def note(event: str, arguments: tuple[Any, ...]) -> None:
+        if event == "pinochle_ai.Agent":
+            _built_ins.add(arguments)
+        elif event == "open" and arguments[2] & os.O_WRONLY and not isinstance(arguments[0], int):
+            _written.add(os.path.realpath(os.fsdecode(arguments[0])))
+        elif event in ("os.kill", "os.killpg", "signal.pthread_kill"):
+            (scratch / SIGNALLED).touch()
+
+    sys.addaudithook(note)
+
+
+def load(entrant: Entrant, root: Path | None, scratch: Path, on_cluster: bool) -> None:
+    global _guest
+    _guest = _Guest(entrant, root, scratch, on_cluster)
+
+
+def sources() -> Sources:
+    return _guest.sources()
+
+
+def written() -> set[str]:
+    return _written
+
+
+def start_game(seed: int) -> None:
+    _guest.start_game(seed)
+
+
+def act(view: View) -> tuple[int, float]:
+    return _guest.act(view)

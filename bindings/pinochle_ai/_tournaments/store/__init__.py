@@ -1,0 +1,1 @@
+"""The database, its checks and its exports."""

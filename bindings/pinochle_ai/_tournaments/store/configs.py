@@ -1,0 +1,154 @@
+"""A stored configuration: whether it is whole, and whether a run would play the same games."""
+
+import json
+import re
+from typing import Any
+
+from pinochle_ai._engine import Agent, Rules
+from pinochle_ai._tournaments.entrants.entrant import MOST_AGENTS
+from pinochle_ai._tournaments.entrants.plan import UNITS
+
+_NONE = type(None)
+_AGENT = {"name": str, "spec": str, "options": dict, "cheats": bool, "checksum": (str, _NONE)}
+_AGENT |= {"behaviour": (int, _NONE), "identity": (dict, _NONE)}
+_SHAPE = {
+    "version": str,
+    "agents": [_AGENT],
+    "gauntlet": bool,
+    "unit": str,
+    "rules": {"spec": str, "options": dict, "changes": dict},
+    "scores": [int],
+    "seed": int,
+    "timeout": (int, float, _NONE),
+}
+
+
+def read(text: object) -> dict[str, Any]:
+    """Raises ValueError, with words that follow "its configuration"."""
+    try:
+        config: dict[str, Any] = json.loads(text)  # type: ignore[arg-type]
+        json.dumps(config, allow_nan=False)
+    except (TypeError, ValueError, RecursionError):
+        raise ValueError("cannot be read") from None
+    _check_shape(config, _SHAPE, "")
+    names = [agent["name"] for agent in config["agents"]]
+    for key, is_sound in {
+        "agents": 2 <= len(set(names)) == len(names) <= MOST_AGENTS,
+        "unit": config["unit"] in UNITS,
+        "scores": len(config["scores"]) == 2,
+        "seed": config.get("seed_text", str(config["seed"])) == str(config["seed"]),
+        "rules": _rules_agree(config["rules"]),
+    }.items():
+        if not is_sound:
+            raise ValueError(f"has no valid {key}")
+    return config
+
+
+def _check_shape(value: Any, shape: Any, where: str) -> None:
+    if not isinstance(value, type(shape) if isinstance(shape, dict | list) else shape):
+        raise ValueError(f"has no valid {where.lstrip('.')}" if where else "cannot be read")
+    if isinstance(shape, dict):
+        for key, inner in shape.items():
+            _check_shape(dict(value).get(key), inner, f"{where}.{key}")
+    elif isinstance(shape, list):
+        for index, item in enumerate(value):
+            _check_shape(item, shape[0], f"{where}[{index}]")
+
+
+def _rules_agree(rules: dict[str, Any]) -> bool:
+    try:
+        return Rules(rules["spec"]) == Rules(**rules["changes"]) == Rules(**rules["options"])
+    except (TypeError, ValueError):
+        return False
+
+
+def difference(stored: dict[str, Any], wanted: dict[str, Any]) -> str | None:
+    """The first thing that would make their games differ, in words. A release's number is no such thing."""
+    if len(stored["agents"]) != len(wanted["agents"]):
+        return f"it has {len(stored['agents'])} agents, not {len(wanted['agents'])}"
+    for index, agents in enumerate(zip(stored["agents"], wanted["agents"], strict=True)):
+        if change := _agent_difference(*agents, where=f"agents[{index}]"):
+            return change
+    if stored.get("behaviour", 1) != wanted["behaviour"]:
+        return f"pinochle-ai {stored['version']} dealt or scored its games in another way"
+    first, second = (
+        {
+            key: value
+            for key, value in config.items()
+            if key not in ("version", "behaviour", "agents", "seed_text")
+        }
+        | {"rules": str(Rules(config["rules"]["spec"]))}  # options that came later are at their defaults
+        for config in (stored, wanted)
+    )
+    if "behaviour" not in stored:  # then it has no checksums of a tuning's files either
+        second.pop("files", None)
+    return _first_difference(first, second)
+
+
+def _agent_difference(stored: dict[str, Any], wanted: dict[str, Any], where: str) -> str | None:
+    def differs(*keys: str) -> str | None:
+        before, now = ({key: agent[key] for key in keys} for agent in (stored, wanted))
+        return _first_difference(before, now, where)
+
+    is_old = "identity" not in stored
+    if not (is_old and stored["name"] == _fully_escaped(wanted["name"])) and (change := differs("name")):
+        return change
+    if wanted["checksum"] is None:
+        return differs("checksum") or _built_in_difference(stored, wanted, where)
+    if change := differs("spec", "checksum"):
+        return change
+    if is_old:
+        options = _with_todays_specs(stored["options"])
+        return _first_difference(options, _with_todays_specs(wanted["options"]), f"{where}.options")
+    before, now = stored["identity"] or {}, wanted["identity"]
+    for part in before | now:
+        if before.get(part) != now.get(part):
+            how = "is new" if part not in before else "is gone" if part not in now else "has changed"
+            return f"the {part} of its agent {wanted['name']} {how}"
+    return None
+
+
+def _built_in_difference(stored: dict[str, Any], wanted: dict[str, Any], where: str) -> str | None:
+    kind = wanted["spec"].partition(":")[0]
+    if stored["spec"].partition(":")[0] != kind:
+        return _first_difference(stored["spec"], wanted["spec"], f"{where}.spec")
+    if (stored.get("behaviour") or 1) != wanted["behaviour"]:
+        return f"{kind} plays in another way in this release than in the one that stored it"
+    # An option that came later was at its default, and weights are known by their checksum, not their place.
+    later = {name: value for name, value in Agent(kind, 0).options.items() if name != "checksum"}
+    before, now = (later | agent["options"] | {"weights": ""} for agent in (stored, wanted))
+    return _first_difference(before, now, f"{where}.options")
+
+
+def _fully_escaped(name: str) -> str:
+    """As a file without identities has it."""
+    return "".join(c if c.isprintable() else c.encode("unicode_escape").decode() for c in name)
+
+
+def _with_todays_specs(value: Any) -> Any:
+    """A wrapped agent is stored as a spec with every option, and later releases have more options."""
+    if isinstance(value, dict | list):
+        items = value.items() if isinstance(value, dict) else enumerate(value)
+        return {str(key): _with_todays_specs(item) for key, item in items}
+    if isinstance(value, str) and re.match(r"[a-z-]+:\w+=", value):
+        try:
+            return Agent(value, 0).spec
+        except ValueError:
+            return value
+    return value
+
+
+def _first_difference(stored: Any, wanted: Any, where: str = "") -> str | None:
+    if stored == wanted:
+        return None
+    if isinstance(stored, dict) and isinstance(wanted, dict):
+        key = next(key for key in stored | wanted if stored.get(key, ...) != wanted.get(key, ...))
+        inner = f"{where}.{key}" if where else key
+        return _first_difference(stored.get(key), wanted.get(key), inner) or f"its {inner} differs"
+    if isinstance(stored, list) and isinstance(wanted, list) and stored and isinstance(stored[0], dict):
+        if len(stored) != len(wanted):
+            return f"it has {len(stored)} {where}, not {len(wanted)}"
+        index = next(index for index, item in enumerate(stored) if item != wanted[index])
+        return _first_difference(stored[index], wanted[index], f"{where}[{index}]")
+    before, now = (json.dumps(value, ensure_ascii=False) for value in (stored, wanted))
+    return f"its {where} is {before}, not {now}"
