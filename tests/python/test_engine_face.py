@@ -192,7 +192,7 @@ def assert_same_parameters(node, function):
 def test_the_stub_has_the_extensions_functions():
     functions = {node.name: node for node in STUB if isinstance(node, ast.FunctionDef)}
     built = {name for name, value in vars(_engine).items() if inspect.isbuiltin(value) and name[0] != "_"}
-    assert set(functions) - {"restore"} == built
+    assert set(functions) - {"restore", "weights_file"} == built
     for name in built:
         assert_same_parameters(functions[name], getattr(_engine, name))
 

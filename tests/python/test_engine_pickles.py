@@ -64,6 +64,12 @@ def test_the_sample_pickles_still_load():
     assert fields(solution) == fields(pa.solve_playoff("AS TS", "9S KH", "H"))
 
 
+def test_the_sample_agent_finds_the_weights_that_it_had():
+    agent = pickle.loads((DATA / "agent-v2.pickle").read_bytes())
+    assert (agent.name, agent.seed, agent.options["solver"]) == ("policy", 5, False)
+    assert agent.options["checksum"].encode() in (DATA / "agent-v2.pickle").read_bytes()
+
+
 def test_a_pickle_names_no_instruction_set():
     assert b"_native" not in pickle.dumps([*values(), pa.agent("random")])
 

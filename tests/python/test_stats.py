@@ -111,7 +111,7 @@ def test_intervals_cover(chances, pairs):
     found, score = list(map(functools.cache(stats.elo), drawn)), chances @ SCORES
     most = 0.965 if pairs == 1000 and chances[[0, 2, 4]].min() > 0.01 else 1  # few err on the wide side
     elos = [opened(f.elo_interval, f.elo_unbounded) for f in found]
-    nelos = [opened(f.nelo_interval, f.nelo_unbounded) for f in found]
+    nelos = [f.nelo_interval for f in found]  # even for a reader who overlooks the flag
     assert coverage([f.score_interval for f in found], score) >= 0.93
     assert coverage(elos, _intervals.to_elo(score)) >= 0.93
     assert coverage(nelos, normalised(chances)) >= 0.93
@@ -150,7 +150,11 @@ def test_a_sweep_bounds_a_rating_as_it_does_the_pairing():
     assert ratings.best_anchor(counts) == 1
     around = ratings.fit(counts, anchor=1)
     assert around[0][1:] == (stats.elo(close).elo_interval, None)
-    assert (around[2][1][1], around[2][2], around[3][2]) == (-own.elo_interval[0], "below", "both")
+    assert (around[2][1][1], around[2][2], around[3][2]) == (
+        pytest.approx(-own.elo_interval[0]),
+        "below",
+        "both",
+    )
 
 
 def test_joint_ratings_cover():

@@ -73,8 +73,10 @@ def test_a_cluster_that_loses_a_worker_and_then_its_scheduler_loses_no_deal(clus
 
 @contextmanager
 def local_cluster(workers, folder):
-    options = {"threads_per_worker": 1, "host": "127.0.0.1", "dashboard_address": None}
-    with distributed.LocalCluster(workers, local_directory=folder, **options) as started:
+    options = {"threads_per_worker": 1, "host": "127.0.0.1", "dashboard_address": "127.0.0.1:0"}
+    with distributed.LocalCluster(
+        n_workers=workers, scheduler_kwargs={"dashboard": False}, local_directory=folder, **options
+    ) as started:
         yield started
 
 
@@ -87,8 +89,10 @@ def test_workers_get_the_weights_files_and_modules_that_an_agent_needs(tmp_path,
     (study / "mine.py").write_text(
         "import beside, pinochle_ai as pa\n"
         "class A:\n"
-        " def __init__(self, model): self.n, self.inner = beside.pick(model), pa.agent('policy:weights=mine.weights', 1)\n"
-        " def act(self, view): return self.inner.act(view) if view.trick % 2 else view.legal_actions()[self.n]"
+        " def __init__(self, model):\n"
+        "  self.n, self.inner = beside.pick(model), pa.agent('policy:weights=mine.weights', 1)\n"
+        " def act(self, view):\n"
+        "  return self.inner.act(view) if view.trick % 2 else view.legal_actions()[self.n]"
     )
     (study / "t.toml").write_text(
         "unit = 'deal'\npairs = 4\nagents = ['mine.py::A:model=pick.txt', 'policy:weights=mine.weights']"

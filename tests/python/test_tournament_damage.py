@@ -46,7 +46,7 @@ def figures(db):
         lambda db: pa.load_results(db).to_frame(),
         lambda db: pa.decisions(db),
         lambda db: cli("replay", db),
-        lambda db: cli("analyse", db, "--deal", 1, "--move", 1, "--agent", "ismcts:iterations=5"),
+        lambda db: cli("analyse", db, "--at", 1, "--agent", "ismcts:iterations=5"),
         lambda db: cli("report", db),
         exported,
     ],

@@ -24,7 +24,7 @@ TYPED = [
 
 def test_a_sweep_is_shown_with_its_near_end_alone(tmp_path):
     db = tmp_path / "t.db"
-    results = pa.tournament(["ismcts:iterations=30", "greedy", "random"], pairs=20, db=db)
+    results = pa.tournament(["policy", "greedy", "random"], pairs=20, db=db)
     close, *sweeps = results.pairings
     assert [close.elo_unbounded, *(sweep.elo_unbounded for sweep in sweeps)] == [None, "above", "above"]
     cli("report", db)
@@ -96,14 +96,14 @@ def test_a_config_past_a_limit_is_refused(text, named, tmp_path):
 
 def test_running_out_of_memory_gives_a_message(tmp_path):
     def limit_memory():
-        resource.setrlimit(resource.RLIMIT_AS, (2**30, 2**30))
+        resource.setrlimit(resource.RLIMIT_AS, (2**28, 2**28))
 
-    agent = "ismcts:iterations=100000000,memory=4000,threads=8"
+    agent = "ismcts:iterations=100000000,memory=4000"
     with running(
         *PINOCHLE, "tournament", agent, "random", "--db", tmp_path / "t.db", preexec_fn=limit_memory
     ) as run:
         _, message = run.communicate(timeout=100)
-    assert message.startswith("Error: out of memory")
+    assert message.splitlines()[-1].startswith("Error: out of memory")
     assert query(tmp_path / "t.db", "SELECT * FROM forfeits") == []
 
 

@@ -68,8 +68,13 @@ def test_the_sample_database_gives_the_sample_summary():
     def rounded(text):
         return json.loads(text, parse_float=lambda number: round(float(number), 5))
 
-    found = json.dumps(pa.load_results(SAMPLE).to_dict())
-    assert rounded(found) == rounded((DATA / "summary-v1.json").read_text())
+    found = rounded(json.dumps(pa.load_results(SAMPLE).to_dict()))
+    sample = rounded((DATA / "summary-v1.json").read_text())
+    # Every pairing is a sweep, whose nElo had a false far end, and whose ratings had other near ends.
+    for table, corrected in (("pairings", "nelo_interval"), ("ratings", "elo_interval")):
+        for old, new in zip(sample.pop(table), found[table], strict=True):
+            assert new | old | {corrected: new[corrected]} == new
+    assert found | sample == found
 
 
 def test_a_failed_export_loses_nothing(tmp_path):

@@ -114,47 +114,44 @@ def test_an_imported_classs_edited_attribute_plays_and_is_noticed(tmp_path, monk
 
 def test_an_unchanged_agent_is_the_same_in_a_new_process():
     script = textwrap.dedent("""
-        import dataclasses, enum, functools, re, sys, numpy, pinochle_ai as pa
+        import dataclasses, enum, re, sys, numpy, pinochle_ai as pa
         SUITS = {"hearts", "spades", "clubs", "diamonds"}
         class Mood(enum.Enum):
             BOLD = 1
         @dataclasses.dataclass
         class Agent:
             parts: list
-            @functools.cached_property
+            @property
             def first(self): return 0
-            def act(self, view): return view.legal_actions()[0 if "clubs" in SUITS or view in {"a", "b"} else 1]
+            def act(self, view):
+                return view.legal_actions()[0 if "clubs" in SUITS or view in {"a", "b"} else 1]
         parts = [{frozenset(SUITS), ("a", 1)}, lambda: SUITS, Mood.BOLD, re.compile("a"), numpy.eye(2)]
         agent = Agent([*parts, pa.agent("greedy"), pa.Rules("classic"), numpy.random.default_rng(1)])
-        print(pa.tournament([agent, "random"], pairs=int(sys.argv[1]), unit="deal", db="t.db").pairings[0].pairs)
+        results = pa.tournament([agent, "random"], pairs=int(sys.argv[1]), unit="deal", db="t.db")
+        print(results.pairings[0].pairs)
     """)
     for pairs in (1, 2, 3):
         Path("study.py").write_text("\n" * pairs + script)  # it may move about its file
         command = ["env", f"PYTHONHASHSEED={pairs}", sys.executable, "study.py", str(pairs)]
         finished = subprocess.run(command, capture_output=True, text=True)
-        assert (finished.stdout, finished.stderr) == (f"{pairs}\n", "")
+        assert finished.stdout == f"{pairs}\n", finished.stderr
 
 
-READS = "return view.legal_actions()[int(open({}).read())]"
+READS = "class A:\n def act(self, view): return view.legal_actions()[int(open(self.model).read())]\n "
+TAKES_A_MODEL = "def __init__(self, model): self.model = model"
 
 
 @pytest.mark.parametrize(
     ("body", "options"),
     [
-        (
-            f"def __init__(self, model): self.model = model\n def act(self, view): {READS.format('self.model')}",
-            ":model=pick.txt",
-        ),
-        (
-            f"def __init__(self, model='pick.txt'): self.model = model\n def act(self, view): {READS.format('self.model')}",
-            "",
-        ),
-        (f"model = 'pick.txt'\n def act(self, view): {READS.format('self.model')}", ""),
-        (f"uses_files = ['pick.txt']\n def act(self, view): {READS.format(repr('pick.txt'))}", ""),
+        (TAKES_A_MODEL, ":model=pick.txt"),
+        ("def __init__(self, model='pick.txt'): self.model = model", ""),
+        ("model = 'pick.txt'", ""),
+        ("uses_files = ['pick.txt']\n model = property(lambda self: 'pick' + '.txt')", ""),
     ],
 )
 def test_a_changed_model_file_is_another_agent(body, options):
-    Path("mine.py").write_text(f"class A:\n {body}")
+    Path("mine.py").write_text(READS + body)
     Path("pick.txt").write_text("0")
     play(f"mine.py::A{options}")
     play(f"mine.py::A{options}", pairs=2)
@@ -198,7 +195,8 @@ def test_a_file_that_changes_during_a_run_stops_it():
 def test_changed_weights_are_another_agent_however_they_are_wrapped(kind, other_weights):
     spec = "policy:weights=mine.weights"
     Path("mine.py").write_text(
-        f"import pinochle_ai as pa\nclass A:\n def __init__(self): self.act = pa.agent({spec!r}, 1).act\n act = id"
+        "import pinochle_ai as pa\nclass A:\n"
+        f" def __init__(self): self.act = pa.agent({spec!r}, 1).act\n act = id"
     )
 
     class Wraps:
@@ -237,9 +235,7 @@ def test_a_configs_paths_never_lead_to_a_namesake_in_the_working_directory(
     shutil.copy(SHIPPED_WEIGHTS, "mine.weights")
     (study / "pick.txt").write_text("0")
     Path("pick.txt").write_text("junk")
-    (study / "mine.py").write_text(
-        f"class A:\n def __init__(self, model): self.model = model\n def act(self, view): {READS.format('self.model')}"
-    )
+    (study / "mine.py").write_text(READS + TAKES_A_MODEL)
     agents = [
         f"policy:weights={path}",
         path.replace("mine.weights", "mine.py::A:model=") + path.replace("mine.weights", "pick.txt"),

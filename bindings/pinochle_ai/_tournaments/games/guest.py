@@ -16,7 +16,7 @@ from pinochle_ai._agents import AgentFile, construct
 from pinochle_ai._engine import Action, View
 from pinochle_ai._text import printable
 from pinochle_ai._tournaments.entrants.entrant import Entrant, with_texts
-from pinochle_ai._tournaments.entrants.needs import existing_file, moved
+from pinochle_ai._tournaments.entrants.needs import moved
 from pinochle_ai._tournaments.games.seeding import Seeder
 from pinochle_ai._tournaments.games.sources import (
     Sources,
@@ -70,8 +70,9 @@ class _Guest:
             sys.path += [str(moved(folder, self._root)) for folder in needs.import_roots]
 
         def weights_file(named: str, folder: Path = Path()) -> Path:
-            beside_config = existing_file(named, folder / self._entrant.folder)
-            return Path(self._relocated(beside_config or usual(named, folder)))
+            beside_config = usual(named, needs.folder / self._entrant.folder / folder)
+            is_there = beside_config in needs.files or (not needs.files and beside_config.is_file())
+            return Path(self._relocated(beside_config if is_there else usual(named, folder)))
 
         _engine.weights_file = weights_file
 

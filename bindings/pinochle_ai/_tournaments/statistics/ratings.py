@@ -40,7 +40,7 @@ def fit(counts: _Counts, anchor: int) -> dict[int, tuple[float, Interval, Unboun
     links = _both_ways(inside)
     found: dict[int, tuple[float, Interval, Unbounded]] = {}
     for agent, (elo, (low, high)) in ratings.items():
-        direct = counts.get((agent, anchor)) or counts.get((anchor, agent), ())[::-1]
+        direct = list(counts.get((agent, anchor), counts.get((anchor, agent), ())[::-1]))
         # Where their own pairing is all that bounds the gap, the two tables must not disagree about it.
         if direct and (agent not in group or _is_only_link(links, agent, anchor)):
             own_low, own_high = stats.elo(direct).elo_interval

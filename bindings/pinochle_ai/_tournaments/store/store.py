@@ -50,7 +50,8 @@ _SOUND_PAIR = """pair >= 0 AND half_wins IN (0, 1, 2, 3, 4) AND forfeited IN (0,
     AND seconds_a + seconds_b BETWEEN 0 AND 1e12 AND actions_a + actions_b >= 0"""
 _SOUND_FORFEIT = "game IN (0, 1) AND seat IN (0, 1) AND typeof(reason) = 'text'"
 # The length of a text ends at its first zero byte, and that of a blob does not.
-_SOUND_DEAL = """game IN (0, 1) AND length(deck) = 143 AND length(actions) = length(CAST(actions AS BLOB))
+_SOUND_DEAL = """game IN (0, 1) AND typeof(deck) = 'text' AND length(deck) = 143
+    AND length(actions) = length(CAST(actions AS BLOB))
     AND final_scores_0 - scores_0 = meld_points_0 + dix_points_0 + card_points_0
     AND final_scores_1 - scores_1 = meld_points_1 + dix_points_1 + card_points_1"""
 
