@@ -3,9 +3,9 @@
 
 #include <vector>
 
+#include "arena/workloads.hpp"
 #include "pinochle/sampler.hpp"
-#include "pinochle/search/lane_sampler.hpp"
-#include "pinochle/search/workloads.hpp"
+#include "playout/simd/lane_sampler.hpp"
 
 namespace pinochle {
 namespace {

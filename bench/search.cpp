@@ -3,8 +3,8 @@
 
 #include <string>
 
+#include "arena/workloads.hpp"
 #include "pinochle/search/agent.hpp"
-#include "pinochle/search/workloads.hpp"
 
 namespace pinochle {
 namespace {

@@ -8,8 +8,8 @@
 #include <malloc.h>
 #endif
 
-#include "pinochle/search/endgame.hpp"
-#include "pinochle/search/playout.hpp"
+#include "playout/playout.hpp"
+#include "solver/endgame.hpp"
 #include "support/plain_solver.hpp"
 
 namespace pinochle {

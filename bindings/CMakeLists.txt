@@ -20,7 +20,7 @@ set_target_properties(glue PROPERTIES POSITION_INDEPENDENT_CODE ON UNITY_BUILD_B
 target_compile_features(glue PRIVATE cxx_std_20)
 target_compile_options(glue PRIVATE -O1 -ffp-contract=off)
 target_include_directories(glue PRIVATE ${PROJECT_SOURCE_DIR}/core/include ${PROJECT_SOURCE_DIR}/search/include)
-target_link_libraries(glue PRIVATE pybind11::module)
+target_link_libraries(glue PRIVATE pybind11::module pinochle_private)
 pinochle_warn(glue)
 
 file(CONFIGURE OUTPUT empty.cpp CONTENT "")

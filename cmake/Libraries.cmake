@@ -11,6 +11,16 @@ if(Eigen3_FOUND)
   set(PINOCHLE_EIGEN_HEADERS $<TARGET_PROPERTY:Eigen3::Eigen,INTERFACE_INCLUDE_DIRECTORIES>)
 endif()
 
+# The headers that are not installed, for our own bindings, tests and benchmarks.
+add_library(pinochle_private INTERFACE)
+target_include_directories(pinochle_private INTERFACE ${PROJECT_SOURCE_DIR}/search/src)
+
+# The registry's list of players. A static library would drop a file that only registered itself.
+file(GLOB players CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/search/src/agents/players/*.cpp)
+list(TRANSFORM players REPLACE ".*/(.*)\\.cpp$" "PINOCHLE_PLAYER(\\1)\n")
+string(JOIN "" players ${players})
+file(CONFIGURE OUTPUT ${PROJECT_BINARY_DIR}/generated/players.inc CONTENT "${players}")
+
 function(pinochle_warn target)
   target_compile_options(${target} PRIVATE -Wall -Wextra -Wpedantic -Wshadow $<$<BOOL:${PINOCHLE_WERROR}>:-Werror>)
 endfunction()
@@ -42,5 +52,6 @@ function(pinochle_add_libraries suffix level)
                                                             $<$<STREQUAL:${level},avx512>:-Wno-uninitialized>)
   endif()
   target_link_libraries(pinochle_search${suffix} PUBLIC pinochle_core${suffix} Threads::Threads)
+  target_include_directories(pinochle_search${suffix} PRIVATE ${PROJECT_SOURCE_DIR}/search/src ${PROJECT_BINARY_DIR}/generated)
   target_include_directories(pinochle_search${suffix} SYSTEM PRIVATE ${PINOCHLE_EIGEN_HEADERS})
 endfunction()

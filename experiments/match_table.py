@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 
 import pinochle_ai as pa
 
-TABLE = Path(__file__).resolve().parents[1] / "search/src/match_table.inc"
+TABLE = Path(__file__).resolve().parents[1] / "search/src/common/match_table.inc"
 UNIT = 5  # every score is a multiple of it
 SIDE = 1000 // UNIT + 1
 STEP = 25 // UNIT

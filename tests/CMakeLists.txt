@@ -14,6 +14,5 @@ foreach(part core search)
   pinochle_warn(${part}_tests)
   add_test(NAME ${part} COMMAND ${part}_tests)
 endforeach()
-# For the test of a private header.
-target_include_directories(search_tests PRIVATE ../search/src)
+target_link_libraries(search_tests PRIVATE pinochle_private)
 target_include_directories(search_tests SYSTEM PRIVATE ${PINOCHLE_EIGEN_HEADERS})

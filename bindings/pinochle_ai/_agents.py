@@ -4,16 +4,15 @@ import ast
 import contextlib
 import hashlib
 import inspect
-import re
 import sys
 import types
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
 
-from pinochle_ai._engine import Agent
+from pinochle_ai._engine import Agent, split_options
 
 if TYPE_CHECKING:
     from tempfile import TemporaryDirectory
@@ -42,7 +41,8 @@ def with_options(spec: str, options: Mapping[str, object]) -> str:
     """The spec with these options added, or replacing its own."""
     path, separator, rest = spec.rpartition("::")
     name, _, own = rest.partition(":")
-    merged = _split_options(own) | {key: _option_text(value) for key, value in options.items()}
+    typed = _split_options(own)
+    merged = typed | {key: _option_text(value) for key, value in _respelled(options, typed).items()}
     listed = ",".join(f"{key}={value}" for key, value in merged.items())
     return path + separator + name + (f":{listed}" if listed else "")
 
@@ -61,6 +61,8 @@ def construct(cls: type, options: Mapping[str, object], seed: int | None) -> Any
         signature = inspect.signature(cls)
     except ValueError:  # a class from an extension module
         return cls(**options)
+    if not any(one.kind is one.VAR_KEYWORD for one in signature.parameters.values()):
+        options = _respelled(options, signature.parameters)
     if seed is not None and "seed" in signature.parameters:
         options = {"seed": seed, **options}
     try:
@@ -148,16 +150,25 @@ def is_agent_class(value: object) -> bool:
 
 
 def _split_options(text: str) -> dict[str, str]:
-    options: dict[str, str] = {}
-    # Only a comma before `name=` starts an option, so a value may be a list.
-    for item in filter(str.strip, re.split(r",(?=\s*[\w-]+\s*=)", text)):
-        key, equals, value = (part.strip() for part in item.partition("="))
-        if not equals or not key:
-            raise ValueError(f"cannot read the option {item!r}; write it as option=value")
-        if key in options:
-            raise ValueError(f"the option {key} is given twice")
-        options[key] = value
-    return options
+    settings = split_options(text.encode(errors="surrogatepass"))
+    return {
+        key.decode(errors="surrogatepass"): value.decode(errors="surrogatepass") for key, value in settings
+    }
+
+
+def _respelled(options: Mapping[str, object], known: Collection[str]) -> dict[str, object]:
+    """As for a built-in agent, neither letter case nor `-` for `_` matters, unless it tells two apart."""
+    spellings = {_plain(name): name for name in known}
+    found = {
+        key if key in known else spellings.get(_plain(key), key): value for key, value in options.items()
+    }
+    if len(found) < len(options):
+        raise ValueError(f"one of the options {', '.join(options)} is given twice")
+    return found
+
+
+def _plain(option: str) -> str:
+    return option.lower().replace("-", "_")
 
 
 def _option_value(text: str) -> object:

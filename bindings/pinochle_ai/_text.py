@@ -1,13 +1,21 @@
-"""Keeps users' text from acting on whatever shows it, and otherwise leaves it as typed."""
+"""Reads users' text, keeps it from acting on whatever shows it, and otherwise leaves it as typed."""
 
 import contextlib
+import json
 import re
 import sys
+from io import TextIOWrapper
+from typing import BinaryIO
 
 # Controls, line breaks, the marks that reverse the text after them, and surrogates, which have no bytes.
 _HARMFUL = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 # Apostrophes that were typed before a formula count as part of it, so that the guard can be taken off again.
 _FORMULA = re.compile(r"'*\s*[=+\-@]")
+
+
+def decoded(file: BinaryIO, start: bytes, errors: str = "replace") -> TextIOWrapper:
+    """UTF-8, or the UTF-16 that Windows' editors and shells write. `start` is the file's first few bytes."""
+    return TextIOWrapper(file, json.detect_encoding(start), errors)
 
 
 def printable(text: str) -> str:

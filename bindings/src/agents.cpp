@@ -1,12 +1,10 @@
-// Agent, its analyses, and games between built-in agents.
+// Agent and its analyses.
 #include <set>
 
 #include "binding.hpp"
-#include "pinochle/learn/weights.hpp"
+#include "networks/weights.hpp"
 #include "pinochle/notation.hpp"
 #include "pinochle/search/objective.hpp"
-#include "pinochle/search/referee.hpp"
-#include "pinochle/text.hpp"
 
 namespace pinochle::python {
 namespace {
@@ -97,50 +95,12 @@ py::list catalogue() {
   return agents;
 }
 
-py::tuple record(const Deal& deal) {
-  std::string actions;
-  for (const Event& event : deal.history())
-    actions.append(actions.empty() ? "" : " ").append(to_text(event.action));
-  const Takings first = deal.takings(0);
-  const Takings second = deal.takings(1);
-  return py::make_tuple(deal.state().table.dealer, deal.start_scores()[0], deal.start_scores()[1],
-                        to_text(deal.deck()), actions, deal.scores()[0], deal.scores()[1],
-                        winner_of(deal.state().table), first.melds, second.melds, first.dixes, second.dixes,
-                        first.cards, second.cards);
-}
-
-// The record that a stored deal's deck and actions lead to.
-py::tuple replayed_record(const Rules& rules, py::handle dealer, py::handle scores, py::handle deck,
-                          py::handle actions) {
-  Deal deal(parse_deck(text_from(deck, "a deck")), rules, seat_from(dealer, "dealer"), scores_from(scores));
-  const std::string text = text_from(actions, "the actions");
-  for (const std::string_view action : split(text, " ")) deal.apply(parse_action(action));
-  if (!deal.is_over()) throw py::value_error("its actions end too soon");
-  return record(deal);
-}
-
-py::list play_games(const std::pair<AgentObject, AgentObject>& agents,
-                    const std::vector<std::array<std::uint64_t, 3>>& seeds, const Rules& rules, int dealer,
-                    Scores scores, bool whole_match) {
-  const auto games = without_gil([&](const Poll& poll) {
-    std::vector<std::vector<TimedDeal>> played;
-    played.reserve(seeds.size());
-    for (const auto& [decks, first, second] : seeds) {
-      played.push_back(play_game(Match(decks, rules, dealer, scores),
-                                 {agents.first.with_seed(first), agents.second.with_seed(second)},
-                                 whole_match, poll));
-    }
-    return played;
-  });
-  py::list rows;
-  for (const std::vector<TimedDeal>& game : games) {
-    py::list deals;
-    for (const auto& [deal, seconds, actions] : game)
-      deals.append(
-          py::make_tuple(record(deal), py::make_tuple(seconds[0], seconds[1], actions[0], actions[1])));
-    rows.append(deals);
-  }
-  return rows;
+// As bytes, since a path in a value need not be Unicode.
+py::list split_options(const py::bytes& text) {
+  py::list settings;
+  for (const auto& [name, value] : Spec::settings_as_typed(std::string(text)))
+    settings.append(py::make_tuple(py::bytes(name), py::bytes(value)));
+  return settings;
 }
 
 py::str describe_value(const ActionValue& value) {
@@ -265,20 +225,14 @@ void bind_agents(py::module_& module) {
       .def_property_readonly("_behaviour", [](const AgentObject& self) { return self.behaviour(); })
       .def_property_readonly("_weights_file",
                              [](const AgentObject& self) { return py::bytes(self.weights_file); })
-      .def_readonly("_seed_was_drawn", &AgentObject::seed_was_drawn)
-      .def("_with_seed", [](const AgentObject& self, std::uint64_t seed) {
-        return AgentObject{self.with_seed(seed), self.weights_file};
-      });
+      .def_readonly("_seed_was_drawn", &AgentObject::seed_was_drawn);
   add_pickle(agent, {2, 4}, &saved_agent, &loaded_agent);
   module.def("agent_catalogue", &catalogue);
-  module.def("record", &record, "deal"_a);
+  module.def("split_options", &split_options);
   module.def(
       "warn_of_other_rules",
       [](const AgentObject& self, const Rules& rules) { warn_of_other_rules(self, rules); }, "agent"_a,
       "rules"_a);
-  module.def("replayed_record", &replayed_record);
-  module.def("play_games", &play_games, "agents"_a, "seeds"_a, py::kw_only(), "rules"_a, "dealer"_a,
-             "scores"_a, "whole_match"_a);
 }
 
 }  // namespace pinochle::python

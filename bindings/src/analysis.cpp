@@ -1,9 +1,9 @@
 // Typed positions, what-ifs, outlooks, and the hooks that draw deals in a notebook.
+#include "analysis/outlook.hpp"
+#include "analysis/what_if.hpp"
 #include "binding.hpp"
 #include "pinochle/position_text.hpp"
 #include "pinochle/search/objective.hpp"
-#include "pinochle/search/outlook.hpp"
-#include "pinochle/search/what_if.hpp"
 
 namespace pinochle::python {
 namespace {

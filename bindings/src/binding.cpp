@@ -139,16 +139,26 @@ void WithoutGil::take_gil() {
   }
 }
 
+void WithoutGil::with_gil(const std::function<void()>& work) {
+  take_gil();
+  std::exception_ptr error;
+  try {
+    work();
+  } catch (const std::exception&) {
+    error = std::current_exception();
+  }
+  thread_ = PyEval_SaveThread();
+  if (error) std::rethrow_exception(error);
+}
+
 Poll WithoutGil::interrupt_poll() {
   using Clock = std::chrono::steady_clock;
   static constexpr std::chrono::milliseconds kInterval{50};
   return [this, due = Clock::now() + kInterval]() mutable {
     if (Clock::now() < due) return;
-    take_gil();
-    const std::exception_ptr interrupt =
-        PyErr_CheckSignals() != 0 ? std::make_exception_ptr(py::error_already_set()) : nullptr;
-    thread_ = PyEval_SaveThread();
-    if (interrupt) std::rethrow_exception(interrupt);
+    with_gil([] {
+      if (PyErr_CheckSignals() != 0) throw py::error_already_set();
+    });
     due = Clock::now() + kInterval;
   };
 }

@@ -57,6 +57,8 @@ class WithoutGil {
 
   // Raises KeyboardInterrupt after Ctrl-C. For this thread alone, and it takes the GIL only rarely.
   Poll interrupt_poll();
+  // Takes the GIL back for a while, on the thread that let it go.
+  void with_gil(const std::function<void()>& work);
 
  private:
   void take_gil();
@@ -107,6 +109,7 @@ std::shared_ptr<const Weights> shipped_weights();
 void bind_cards(py::module_& module);
 void bind_deals(py::module_& module);
 void bind_agents(py::module_& module);
+void bind_games(py::module_& module);
 void bind_playoffs(py::module_& module);
 void bind_learning(py::module_& module);
 void bind_analysis_tools(py::module_& module);

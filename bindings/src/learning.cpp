@@ -1,11 +1,11 @@
 // The trainer, observations, and the batched environment. The Python package wraps them.
 #include <pybind11/numpy.h>
 
+#include "analysis/luck.hpp"
+#include "arena/batch.hpp"
+#include "arena/workloads.hpp"
 #include "binding.hpp"
-#include "pinochle/learn/batch.hpp"
-#include "pinochle/learn/luck.hpp"
-#include "pinochle/learn/trainer.hpp"
-#include "pinochle/search/workloads.hpp"
+#include "training/trainer.hpp"
 
 namespace pinochle::python {
 namespace {

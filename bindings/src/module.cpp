@@ -6,6 +6,7 @@ PYBIND11_MODULE(engine, module) {
   bind_cards(module);
   bind_deals(module);
   bind_agents(module);
+  bind_games(module);
   bind_playoffs(module);
   bind_learning(module);
   bind_analysis_tools(module);

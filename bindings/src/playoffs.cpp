@@ -1,7 +1,7 @@
 // solve_playoff.
 #include "binding.hpp"
 #include "pinochle/notation.hpp"
-#include "pinochle/search/endgame.hpp"
+#include "solver/endgame.hpp"
 
 namespace pinochle::python {
 namespace {

@@ -22,6 +22,19 @@ std::optional<double> read_number(std::string_view text, double low, double high
   return number + 0.0;  // no negative zero
 }
 
+bool starts_with_option(std::string_view text) {
+  const std::size_t end = text.find_first_of("=,");
+  if (end == std::string_view::npos || text[end] != '=') return false;
+  const std::string name = lowered(trimmed(text.substr(0, end)));
+  return !name.empty() && std::ranges::all_of(name, [](unsigned char c) {
+    return (c >= 'a' && c <= 'z') || (c >= '0' && c <= '9') || c == '_' || c == '-' || c >= 0x80;
+  });
+}
+
+std::invalid_argument given_twice(std::string_view option) {
+  return std::invalid_argument("the option " + in_quotes(option) + " is given twice");
+}
+
 struct Printer {
   std::string operator()(bool on) const { return on ? "on" : "off"; }
   std::string operator()(std::int64_t number) const { return std::to_string(number); }
@@ -47,24 +60,33 @@ Spec Spec::parse(std::string_view text) {
   const std::size_t colon = text.find(':');
   Spec spec{lowered(trimmed(text.substr(0, colon))), {}};
   if (colon == std::string_view::npos) return spec;
-  for (const std::string_view piece : split(text.substr(colon + 1), ",")) {
-    const std::string_view setting = trimmed(piece);
-    if (setting.empty()) continue;
-    const std::size_t equals = setting.find('=');
-    if (equals == std::string_view::npos) {
-      // A list of numbers may have commas of its own.
-      if (spec.settings.empty() || setting.front() < '0' || setting.front() > '9') {
-        throw std::invalid_argument(in_quotes(setting) + " is not of the form option=value");
-      }
-      spec.settings.back().second.append(",").append(setting);
-      continue;
-    }
-    std::string option = lowered(trimmed(setting.substr(0, equals)));
+  for (auto [option, value] : settings_as_typed(text.substr(colon + 1))) {
+    option = lowered(option);
     std::ranges::replace(option, '-', '_');
-    if (spec.sets(option)) throw std::invalid_argument("the option " + in_quotes(option) + " is given twice");
-    spec.settings.emplace_back(std::move(option), trimmed(setting.substr(equals + 1)));
+    if (spec.sets(option)) throw given_twice(option);
+    while (value.ends_with(',')) value = std::string(trimmed(value.substr(0, value.size() - 1)));
+    spec.settings.emplace_back(std::move(option), std::move(value));
   }
   return spec;
+}
+
+std::vector<std::pair<std::string, std::string>> Spec::settings_as_typed(std::string_view text) {
+  Spec spec;
+  for (std::size_t start = 0; start < text.size();) {
+    std::size_t end = text.find(',', start);
+    while (end != std::string_view::npos && !starts_with_option(text.substr(end + 1)))
+      end = text.find(',', end + 1);
+    const std::string_view setting = trimmed(text.substr(start, end - start));
+    start = end == std::string_view::npos ? end : end + 1;
+    if (setting.find_first_not_of(", ") == std::string_view::npos) continue;
+    const std::size_t equals = setting.find('=');
+    if (equals == 0 || equals == std::string_view::npos)
+      throw std::invalid_argument(in_quotes(setting) + " is not of the form option=value");
+    const std::string option(trimmed(setting.substr(0, equals)));
+    if (spec.sets(option)) throw given_twice(option);
+    spec.settings.emplace_back(option, trimmed(setting.substr(equals + 1)));
+  }
+  return spec.settings;
 }
 
 bool Spec::sets(std::string_view option) const {

@@ -6,10 +6,10 @@
 #include <string>
 
 #include "fuzz.hpp"
-#include "pinochle/learn/evaluator.hpp"
-#include "pinochle/learn/trainer.hpp"
+#include "networks/small_evaluator.hpp"
 #include "support/deals.hpp"
 #include "support/sealed.hpp"
+#include "training/trainer.hpp"
 
 namespace pinochle::testing {
 namespace {

@@ -94,7 +94,7 @@ def test_a_match_alternates_the_deal_and_carries_the_scores():
     assert [deal.dealer for deal in match.deals] == [(1 + n) % 2 for n in range(len(match.deals))]
     assert match.scores[match.winner] >= 1000 > max(match.deals[-2].scores)
     for before, after in itertools.pairwise(match.deals):
-        assert _engine.record(after)[1:3] == before.scores
+        assert _engine.record(after).scores == before.scores
 
 
 @pytest.mark.parametrize(

@@ -3,10 +3,10 @@
 #include <cmath>
 
 #include "pinochle/search/agent.hpp"
-#include "pinochle/search/endgame.hpp"
 #include "pinochle/search/objective.hpp"
-#include "pinochle/search/playout.hpp"
 #include "pinochle/search/referee.hpp"
+#include "playout/playout.hpp"
+#include "solver/endgame.hpp"
 #include "support/checks.hpp"
 #include "support/deals.hpp"
 

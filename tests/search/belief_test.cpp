@@ -1,10 +1,10 @@
-#include "pinochle/learn/belief.hpp"
+#include "belief/belief.hpp"
 
 #include <catch2/catch_test_macros.hpp>
 #include <cmath>
 
-#include "pinochle/learn/evaluator.hpp"
-#include "pinochle/learn/inference.hpp"
+#include "belief/inference.hpp"
+#include "networks/small_evaluator.hpp"
 #include "support/checks.hpp"
 #include "support/deals.hpp"
 #include "support/networks.hpp"
@@ -63,15 +63,15 @@ const Weights& trained_weights() {
 }
 
 // The deal at each moment up to the lead of trick 12. Player 0 is the policy, and player 1 is too unless
-// `whimsical`.
-std::vector<Deal> moments_to_trick_12(std::uint64_t seed, bool whimsical) {
+// `noisy`.
+std::vector<Deal> moments_to_trick_12(std::uint64_t seed, bool noisy) {
   Rng rng(seed);
   const Rules rules;
   Evaluator evaluator(trained_weights(), rules);
   std::vector<Deal> moments = {Deal(shuffled_deck(seed))};
   while (moments.back().state().table.trick < kStockTricks - 1) {
     Deal deal = moments.back();
-    const bool guesses = whimsical && deal.player() == 1;
+    const bool guesses = noisy && deal.player() == 1;
     deal.apply(guesses ? action_with_id(rng.pick(deal.legal()))
                        : evaluator.act(deal.view(deal.player()).position));
     moments.push_back(deal);
@@ -102,7 +102,7 @@ TEST_CASE("With one trick of recall, the chains agree with a sum over the oppone
         const Cards draw(Card(drawn % 32).bit(), 0);
         const Cards concealed = pool - draw - Cards(Card(last % 32).bit(), 0);
         if (!reply.revealed.without(concealed).empty()) continue;
-        Pass pass;
+        Minibatch pass;
         Clues(lead.position, lead.history).describe(concealed, pass.add());
         weights.belief.forward(pass);
         Position theirs = moments[moments.size() - 3].view(1).position;
@@ -110,7 +110,8 @@ TEST_CASE("With one trick of recall, the chains agree with a sum over the oppone
         const float chance = Evaluator(weights, now.rules).chances(theirs)[id_of(reply.action)];
         const float even = 1 / static_cast<float>(count_bits(theirs.legal(now.rules)));
         exact[(concealed - reply.revealed + draw).bits()] +=
-            std::exp(inference.trust() * pass.outputs(0)[0]) * std::lerp(chance, even, inference.whim());
+            std::exp(inference.trust() * pass.outputs(0)[0]) *
+            std::lerp(chance, even, inference.noise_rate());
       }
     }
     const double total = total_of(exact);
@@ -133,8 +134,8 @@ TEST_CASE("With one trick of recall, the chains agree with a sum over the oppone
   }
 }
 
-TEST_CASE("Inferred worlds fit the view, and a random opponent is put down to whim") {
-  std::array<float, 2> whims{};
+TEST_CASE("Inferred worlds fit the view, and a random opponent is put down to noise") {
+  std::array<float, 2> noise_rates{};
   for (int seed = 0; seed < 12; ++seed) {
     const std::vector<Deal> moments = moments_to_trick_12(seed, seed % 2 == 1);
     Rng rng(seed);
@@ -146,10 +147,10 @@ TEST_CASE("Inferred worlds fit the view, and a random opponent is put down to wh
     }
     const Deal& late =
         *std::find_if(moments.rbegin(), moments.rend(), [](const Deal& deal) { return deal.player() == 0; });
-    whims[seed % 2] += Inference(trained_weights(), late.view(0), 1, rng).whim() / 6;
+    noise_rates[seed % 2] += Inference(trained_weights(), late.view(0), 1, rng).noise_rate() / 6;
   }
-  CHECK(whims[0] < 0.2);
-  CHECK(whims[1] > 0.6);
+  CHECK(noise_rates[0] < 0.2);
+  CHECK(noise_rates[1] > 0.6);
 }
 
 }  // namespace

@@ -1,4 +1,4 @@
-#include "pinochle/search/lane_sort.hpp"
+#include "playout/simd/lane_sort.hpp"
 
 #include <catch2/catch_test_macros.hpp>
 #include <vector>

@@ -1,13 +1,13 @@
 // Holds the vector engine to the scalar one, at each width that this build's instruction set has.
-#include "pinochle/search/lanes.hpp"
+#include "playout/simd/lanes.hpp"
 
 #include <catch2/catch_test_macros.hpp>
 #include <cmath>
 #include <vector>
 
-#include "pinochle/search/lane_policies.hpp"
-#include "pinochle/search/playout.hpp"
-#include "pinochle/search/rollouts.hpp"
+#include "playout/playout.hpp"
+#include "playout/rollouts.hpp"
+#include "playout/simd/lane_policies.hpp"
 #include "support/checks.hpp"
 #include "support/deals.hpp"
 

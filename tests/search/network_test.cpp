@@ -1,19 +1,19 @@
-#include "pinochle/learn/network.hpp"
+#include "networks/network.hpp"
 
 #include <catch2/catch_test_macros.hpp>
 #include <cmath>
 #include <numeric>
 
-#include "learn/sparse_product.hpp"
-#include "pinochle/learn/evaluator.hpp"
+#include "networks/small_evaluator.hpp"
+#include "networks/sparse_product.hpp"
 #include "support/deals.hpp"
 #include "support/networks.hpp"
 
 namespace pinochle::testing {
 namespace {
 
-void add_random_sample(Pass& pass, int inputs, Rng& rng) {
-  Features& features = pass.add();
+void add_random_sample(Minibatch& batch, int inputs, Rng& rng) {
+  Features& features = batch.add();
   features = {};
   for (Features::List& list : features.suits) {
     for (int i = 0; i < 3; ++i) list.add(rng.below(inputs));
@@ -21,9 +21,9 @@ void add_random_sample(Pass& pass, int inputs, Rng& rng) {
   features.shared.add(rng.below(inputs));
 }
 
-std::vector<float> all_outputs(const Network& network, Pass& pass) {
-  network.forward(pass);
-  return {pass.outputs(0).data(), pass.outputs(pass.size() - 1).data() + pass.outputs(0).size()};
+std::vector<float> all_outputs(const Network& network, Minibatch& batch) {
+  network.forward(batch);
+  return {batch.outputs(0).data(), batch.outputs(batch.size() - 1).data() + batch.outputs(0).size()};
 }
 
 TEST_CASE("Every parameter's gradient is the slope that a small step shows") {
@@ -32,16 +32,16 @@ TEST_CASE("Every parameter's gradient is the slope that a small step shows") {
   for (const int heads : {1, kSuits}) {
     Network network({.inputs = 6, .deal_units = 7, .head_units = 5, .outputs = 3, .heads = heads});
     for (float& parameter : network.parameters()) parameter = 0.4F * (rng.fraction() - 0.5F);
-    Pass pass;
-    for (int sample = 0; sample < 6; ++sample) add_random_sample(pass, 6, rng);
+    Minibatch batch;
+    for (int sample = 0; sample < 6; ++sample) add_random_sample(batch, 6, rng);
     // The loss is the outputs' sum, each times a random factor.
-    std::vector<float> factors = all_outputs(network, pass);
+    std::vector<float> factors = all_outputs(network, batch);
     for (float& factor : factors) factor = 2 * rng.fraction() - 1;
-    std::ranges::copy(factors, pass.outputs(0).data());
+    std::ranges::copy(factors, batch.outputs(0).data());
     Network gradient(network.shape());
-    network.backward(pass, gradient);
+    network.backward(batch, gradient);
     const auto loss = [&] {
-      return std::inner_product(factors.begin(), factors.end(), all_outputs(network, pass).begin(), 0.0);
+      return std::inner_product(factors.begin(), factors.end(), all_outputs(network, batch).begin(), 0.0);
     };
     const double base = loss();
     std::size_t steep = 0;
@@ -93,11 +93,11 @@ TEST_CASE("A sample's outputs are the same alone and in a batch") {
   for (const Network* network : weights.networks()) {
     Rng rng(3);
     Rng again = rng;
-    Pass batch;
+    Minibatch batch;
     for (int sample = 0; sample < 21; ++sample) add_random_sample(batch, network->shape().inputs, rng);
     network->forward(batch);
     for (int sample = 0; sample < batch.size(); ++sample) {
-      Pass alone;
+      Minibatch alone;
       add_random_sample(alone, network->shape().inputs, again);
       REQUIRE(std::ranges::equal(all_outputs(*network, alone), batch.outputs(sample)));
     }

@@ -1,4 +1,4 @@
-#include "pinochle/search/playout.hpp"
+#include "playout/playout.hpp"
 
 #include <catch2/catch_test_macros.hpp>
 

@@ -1,4 +1,4 @@
-#include "pinochle/search/race.hpp"
+#include "solver/race.hpp"
 
 #include <catch2/catch_test_macros.hpp>
 

@@ -1,4 +1,4 @@
-#include "pinochle/learn/trainer.hpp"
+#include "training/trainer.hpp"
 
 #include <catch2/catch_test_macros.hpp>
 

@@ -1,4 +1,4 @@
-#include "pinochle/learn/weights.hpp"
+#include "networks/weights.hpp"
 
 #include <catch2/catch_test_macros.hpp>
 #include <limits>

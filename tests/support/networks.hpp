@@ -1,7 +1,7 @@
 // Networks that have learned nothing.
 #pragma once
 
-#include "pinochle/learn/weights.hpp"
+#include "networks/weights.hpp"
 
 namespace pinochle::testing {
 

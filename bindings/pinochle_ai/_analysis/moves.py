@@ -36,7 +36,7 @@ class Move:
 
 def takings(deal: Deal, player: int) -> tuple[int, int, int]:
     """The points tallied for melds, dixes and cards."""
-    melds, dixes, cards = record(deal)[8:][player::2]
+    melds, dixes, cards = record(deal).points(player)
     return melds, dixes, cards
 
 
@@ -45,7 +45,7 @@ def _declared(deal: Deal, player: int) -> int:
 
 
 def start_of(deal: Deal) -> Deal:
-    return Deal(deck=deal.deck, rules=deal.rules, dealer=deal.dealer, scores=record(deal)[1:3])
+    return Deal(deck=deal.deck, rules=deal.rules, dealer=deal.dealer, scores=record(deal).scores)
 
 
 def moves_of(deal: Deal) -> list[Move]:

@@ -1,6 +1,5 @@
 """The rows of a file of deals, whichever kind it is: JSON Lines, CSV, Parquet or a tournament's database."""
 
-import codecs
 import csv
 import itertools
 import json
@@ -9,10 +8,10 @@ from collections.abc import Iterator
 from contextlib import closing
 from io import TextIOWrapper
 from pathlib import Path
-from typing import Any, BinaryIO
+from typing import Any
 
 from pinochle_ai._extras import require
-from pinochle_ai._text import unguarded
+from pinochle_ai._text import decoded, unguarded
 
 LONGEST_LINE = 65_536
 LARGEST_DOCUMENT = 16_000_000  # JSON that is not one deal to a line has to be read whole
@@ -25,12 +24,6 @@ _Lines = Iterator[tuple[int, str]]
 
 def field_name(name: object) -> str:
     return re.sub(r"[\s-]+", "_", str(name).strip().lower())
-
-
-def decoded(file: BinaryIO, start: bytes) -> TextIOWrapper:
-    """Only names can hold more than ASCII and suit signs, so a stray byte need not stop the reading."""
-    wide = start.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
-    return TextIOWrapper(file, "utf-16" if wide else "utf-8-sig", errors="replace")
 
 
 def is_database(path: Path) -> bool:
@@ -57,6 +50,7 @@ def rows_of(path: Path) -> Iterator[Row]:
         elif start.startswith((b"PK\3\4", b"\x1f\x8b")):
             raise ValueError(f"{path} is compressed or a workbook: unpack it, or save it as CSV")
         else:
+            # Only names can hold more than ASCII and suit signs, so a stray byte need not stop the reading.
             with decoded(file, start) as text:
                 yield from _text_rows(path, _lines(path, text))
 

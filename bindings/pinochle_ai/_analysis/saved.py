@@ -12,17 +12,17 @@ from pinochle_ai._files import replacing
 def save_match(path: Path, match: Match, seed: int, opponent: str, cheats: bool) -> None:
     lines = []
     for deal in match.deals:
-        dealer, first, second, deck, actions = record(deal)[:5]
+        stored = record(deal)
         fields = {
             "format": FORMAT,
             "rules": match.rules.changes,
             "agents": ["you", opponent],
             "cheats": [False, cheats],
             "seed": str(seed),  # many JSON readers would round a number of 64 bits
-            "dealer": dealer,
-            "scores": [first, second],
-            "deck": deck,
-            "actions": actions,
+            "dealer": stored.dealer,
+            "scores": stored.scores,
+            "deck": stored.deck,
+            "actions": stored.actions,
             "final_scores": deal.scores if deal.is_over else None,
             "winner": deal.winner,
         }

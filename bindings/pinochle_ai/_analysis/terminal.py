@@ -107,7 +107,7 @@ def outcome(deal: Deal, names: Sequence[str]) -> Iterator[str]:
 def replay(stored: Record, moves: Sequence[Move], reviews: Sequence[Review] | None) -> Iterator[str]:
     deal, names, start = stored.deal, stored.names, start_of(stored.deal)
     yield click.style(f"Deal {stored.number}: {names[0]} v {names[1]}", bold=True)
-    opening = "Rules {}, scores {} to {}".format(deal.rules, *record(deal)[1:3])
+    opening = "Rules {}, scores {} to {}".format(deal.rules, *record(deal).scores)
     yield f"{opening}, dealer {names[deal.dealer]}, upcard {shown(Card(deal.deck.split()[24]))}"
     yield from columns([[names[seat], cards(start.hand(seat), deal.trump)] for seat in (0, 1)], "<<")
     yield ""

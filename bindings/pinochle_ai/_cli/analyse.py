@@ -11,9 +11,10 @@ from pinochle_ai._analysis import appraisal, terminal
 from pinochle_ai._analysis.moves import move_at
 from pinochle_ai._analysis.prospects import Line, Prospects, exact_line, prospects
 from pinochle_ai._analysis.records import read_records
-from pinochle_ai._analysis.rows import LONGEST_LINE, decoded, is_database
+from pinochle_ai._analysis.rows import LONGEST_LINE, is_database
 from pinochle_ai._engine import View, parse_position
 from pinochle_ai._intervals import Estimate
+from pinochle_ai._text import decoded
 
 _JSON_FORMAT = 1
 

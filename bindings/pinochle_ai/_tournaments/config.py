@@ -1,12 +1,13 @@
 """A tournament described in a TOML file."""
 
-import codecs
+import io
 import re
 import tomllib
 from pathlib import Path
 from typing import Any
 
 from pinochle_ai._engine import Rules
+from pinochle_ai._text import decoded
 from pinochle_ai._tournaments.entrants.entrant import Placed
 
 _FORMAT = 1
@@ -54,14 +55,11 @@ def _text(path: Path) -> str:
         data = file.read(_LARGEST_FILE + 1)
     if len(data) > _LARGEST_FILE:
         raise ValueError(f"a tournament's file may have at most {_LARGEST_FILE:,} bytes")
-    try:  # Windows' editors and shells write byte-order marks, and UTF-16
-        text = data.decode(
-            "utf-16" if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)) else "utf-8-sig"
-        )
+    try:
+        return decoded(io.BytesIO(data), data, "strict").read() + "\n"  # so the last line's errors name it
     except UnicodeDecodeError as error:
         line = data.count(b"\n", 0, error.start) + 1
         raise ValueError(f"line {line} is not UTF-8; save the file in that encoding") from None
-    return text.replace("\r\n", "\n").replace("\r", "\n") + "\n"  # so the last line's errors name it
 
 
 def _parsed(text: str) -> dict[str, Any]:

@@ -209,8 +209,7 @@ def _after(game: _Game, actions: list[int]) -> _State:
 
 
 def _replayed(game: _Game, deal: Deal) -> _State:
-    _, _, _, deck, actions, *_ = record(deal)
-    return _after(game, _ids(f"{deck} {actions}"))
+    return _after(game, _ids(f"{deal.deck} {record(deal).actions}"))
 
 
 @functools.lru_cache(maxsize=16)
@@ -223,8 +222,7 @@ def state_of(deal: Deal) -> pyspiel.State:
     """The deal as it stands, in the game that has its rules, dealer and starting scores."""
     if not isinstance(deal, Deal):
         raise TypeError(f"state_of takes a Deal, such as view.sample(), not {type(deal).__name__}")
-    dealer, score_0, score_1, *_ = record(deal)
-    return _replayed(_game(deal.rules, dealer, (score_0, score_1)), deal)
+    return _replayed(_game(deal.rules, deal.dealer, record(deal).scores), deal)
 
 
 class BotAgent(abc.ABC):

@@ -51,7 +51,11 @@ namespace detail {
 
 // These take a word of Faces or a vector of them, and give one bit a meld in the order of the actions.
 
-// The suits that have a bit at the queen.
+// The suits that have a bit at the queen. The queens are at bits 2, 8, 14 and 20:
+//
+//   after the mask     S.....H.....D.....C
+//   after >> 5         S....SH....HD....DC
+//   after >> 10                       SHDC   in the lowest four
 template <class Word>
 constexpr Word suits_at_queen(Word faces) {
   Word suits = faces >> 2 & 0x041041;
@@ -59,13 +63,21 @@ constexpr Word suits_at_queen(Word faces) {
   return (suits | suits >> 10) & 0xF;
 }
 
-// Aces, kings, queens and jacks, from the six rank bits of one suit.
+// Aces, kings, queens and jacks, from the six rank bits of one suit:
+//
+//   bit     5 4 3 2 1 0
+//   ranks   A T K Q J 9
+//   gives       J Q K A
 template <class Word>
 constexpr Word arounds_of_ranks(Word ranks) {
   return (ranks >> 5 & 1) | (ranks >> 2 & 2) | (ranks & 4) | (ranks << 2 & 8);
 }
 
-// The sets, which are the four arounds and the pinochle, that these faces cover.
+// The sets, which are the four arounds and the pinochle, that these faces cover. Folding the suits
+// onto clubs leaves the ranks that all four have. The QS is bit 20 and the JD bit 7, and both move to bit 4:
+//
+//   bit   4        3     2      1     0
+//         pinochle jacks queens kings aces
 template <class Word>
 constexpr Word sets_within(Word arounds, Word pinochle) {
   arounds &= arounds >> 12;
@@ -81,7 +93,7 @@ constexpr Word sets_touching(Word faces) {
 
 constexpr Actions from(Action first, Faces bits) { return Actions{bits} << id_of(first); }
 
-// The melds that have a card among these faces.
+// The melds that have a card among these faces. Times 0x21 repeats the five sets for their doubles.
 constexpr Actions melds_touching(Faces faces, Suit trump) {
   return from(Action::kDix, (faces & dix_of(trump).bit()) != 0 ? 1 : 0) |
          from(Action::kRun, (faces & run_of(trump)) != 0 ? 1 : 0) |
@@ -113,6 +125,7 @@ constexpr Actions melds_in(const Hand& hand, Suit trump, bool fresh_card) {
   const Faces couples = hand.free_in(MeldClass::kMarriage).any();
   const Cards arounds = hand.free_in(MeldClass::kAround);
   const Cards pinochle = hand.free_in(MeldClass::kPinochle);
+  // Trump's six bits, moved down: A T K Q J are the run, 0x3E, and the nine is the dix.
   const Faces trumps = hand.free_in(MeldClass::kRunOrDix).any() >> (kRanks * static_cast<int>(trump));
   const Actions melds = from(Action::kDix, trumps & 1) | from(Action::kRun, (~trumps & 0x3E) == 0 ? 1 : 0) |
                         from(Action::kMarriageClubs, detail::suits_at_queen(couples & couples >> 1)) |

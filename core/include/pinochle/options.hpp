@@ -18,6 +18,9 @@ struct Spec {
 
   // Names come back in lower case, with `_` for `-` in an option's. Throws std::invalid_argument.
   static Spec parse(std::string_view text);
+  // The part after the colon alone, in its own letter case. Only a comma before `option=` starts a setting,
+  // so a value may be a list.
+  static std::vector<std::pair<std::string, std::string>> settings_as_typed(std::string_view text);
   bool sets(std::string_view option) const;
 };
 

@@ -72,6 +72,11 @@ struct Rules {
     return all;
   }
 
+  // Whether both players draw after this action, unless it wins the match.
+  constexpr bool leads_to_draw(Action action) const {
+    return !is_play(action) && action != Action::kExchange;
+  }
+
   bool operator==(const Rules&) const = default;
 };
 

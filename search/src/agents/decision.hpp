@@ -1,54 +1,33 @@
-// One decision of one agent, and the ways to make it.
+// One decision of a built-in player, and what any way of making it has in common.
 #pragma once
 
-#include "config.hpp"
-#include "pinochle/search/agent.hpp"
+#include <memory>
+#include <optional>
+
 #include "pinochle/search/pinochle_game.hpp"
+#include "pinochle/search/player.hpp"
 #include "pinochle/search/result.hpp"
 
 namespace pinochle {
 
+// Throws std::invalid_argument unless it is this player's turn.
+void check_turn(const View& view);
+
 struct Decision {
-  Decision(const AgentConfig& agent, const Weights* networks, const View& seen, const State* whole,
-           const Poll& polled, std::uint64_t agent_seed, bool all_values)
-      : config(agent),
-        weights(networks),
-        view(seen),
-        truth(whole),
-        poll(polled),
-        seed(derive_seed(agent_seed, seen.position.hash())),
-        wants_values(all_values),
-        game(seen.rules, agent.objective),
-        position(seen.position) {
-    game.rebase(position.table, view.start_scores);
-  }
+  Decision(const Turn& given, Objective objective, Actions choices, bool all_values);
 
-  Actions allowed() const { return config.never.allowed(position, view.legal()); }
-  Budget budget() const { return {config.iterations, config.ms, poll}; }
-  RolloutOptions rollout_options() const {
-    // The networks know nothing of the target, so within its reach a rollout goes on to the playoff.
-    constexpr int kReach = 200;
-    const bool racing =
-        std::max(position.table.scores[0], position.table.scores[1]) + kReach > game.rules().target;
-    constexpr float kDoubtBeforePlayoff = 40;
-    return {.policy = config.rollout,
-            .solve = config.kind == Kind::kPimc,
-            .value = config.value,
-            .horizon = racing ? kStockTricks : config.horizon,
-            .weights = weights,
-            .repeats = config.rollout == RolloutPolicy::kRandom ? config.repeats : 1,
-            .doubt = position.table.in_playoff() ? 0 : kDoubtBeforePlayoff};
-  }
+  // The calling thread's, or null for a player without networks.
+  std::shared_ptr<Evaluator> evaluator() const;
+  TracedState traced(const State& world) const { return {world, position.gone, trail}; }
 
-  const AgentConfig& config;
-  const Weights* weights;
+  const Turn& turn;
   const View& view;
-  const State* truth;  // for `oracle` alone
-  const Poll& poll;
   std::uint64_t seed;
+  Actions allowed;    // the legal actions that the player's habits leave
   bool wants_values;  // of all actions, not only the best
   PinochleGame game;
   Position position;  // with the scores that `game` counts
+  Trail trail;
 };
 
 struct Verdict {
@@ -56,9 +35,9 @@ struct Verdict {
   Action best = Action::kPass;
 };
 
-Verdict run_search(const Decision& decision);
-// Flat search among the actions that the policy network finds plausible.
-Verdict run_guided_search(const Decision& decision);
+// One of these actions that wins the match at once.
+std::optional<Action> win_on_the_spot(const Position& position, const Rules& rules, Actions actions);
+Analysis analysis_of(const Verdict& verdict, const PinochleGame& game, Actions shown);
 
 // In the playoff.
 Action best_playoff_card(const Decision& decision);

@@ -4,10 +4,9 @@
 #include <cmath>
 #include <utility>
 
-#include "decision.hpp"
-#include "pinochle/search/flat.hpp"
+#include "agents/compared_worlds.hpp"
+#include "agents/flat_searcher.hpp"
 #include "pinochle/search/parallel.hpp"
-#include "worlds.hpp"
 
 namespace pinochle {
 namespace {
@@ -22,8 +21,16 @@ constexpr double kModelError = 1.5;
 constexpr double kHopeAt = 2;
 // The solver is spent on actions that the networks put this near the best.
 constexpr double kWorthSolving = 10;
+// The prior's variance is at least this share of the mean squared difference that the rollouts show.
+constexpr double kSpreadPerSquare = 0.005;
+// Solved means that differ by less are equal, and the action that was thought better stands.
+constexpr double kRoundingError = 1e-9;
+// How many actions are rolled out beside the leader.
 constexpr int kChallengers = 2;
+// A round is always finished, so a short budget has short ones.
 constexpr int kWorldsPerRound = 24;
+constexpr int kFewestWorldsPerRound = 2;
+constexpr double kWorldsPerRoundAndMs = 3;
 
 // Each action's reward less the favourite's, in the same worlds.
 using Gains = std::array<Tally, kActions>;
@@ -35,8 +42,8 @@ struct Estimate {
 
 // The reward of one point here: under `objective=match` it depends on the scores.
 double reward_of_point(const Decision& decision) {
-  constexpr float kShift = 60;
-  constexpr float kLeast = 1e-4F;
+  constexpr float kShift = 60;     // points, either way, over which the slope is taken
+  constexpr float kLeast = 1e-4F;  // for a match that is as good as decided
   const Table& table = decision.position.table;
   const PinochleGame& game = decision.game;
   return std::max((game.estimate(table, kShift) - game.estimate(table, -kShift)) / (2 * kShift), kLeast);
@@ -45,7 +52,8 @@ double reward_of_point(const Decision& decision) {
 class Judge {
  public:
   explicit Judge(const Decision& decision)
-      : chances_(Evaluator(*decision.weights, decision.game.rules()).chances(decision.position)),
+      : chances_(softmax(logits_at(*decision.evaluator(), {decision.position, &decision.trail}),
+                         decision.view.legal())),
         favourite_(static_cast<int>(std::ranges::max_element(chances_) - chances_.begin())),
         point_(reward_of_point(decision)) {}
 
@@ -60,8 +68,9 @@ class Judge {
     double spread = std::pow(kPriorSpread * point_, 2);
     if (gain.weight == 0 || std::isinf(error)) return {prior, spread};
     // Where a match hangs on one card, differences are large and the policy, trained for points, says little.
-    spread = std::max(spread, 0.005 * gain.squares / gain.weight);
+    spread = std::max(spread, kSpreadPerSquare * gain.squares / gain.weight);
     const double noise = error * error + std::pow(kModelError * point_, 2);
+    // The usual update of a normal prior. Only its sampling error is left for more worlds to settle.
     const double trust = spread / (spread + noise);
     return {std::lerp(prior, gain.mean(), trust), trust * error * error};
   }
@@ -99,16 +108,18 @@ class Judge {
 };
 
 // Rolls out the contenders in shared worlds until one is left, or the budget or the list runs out.
-SearchResult race(const Decision& decision, const Judge& judge, std::span<const WeightedWorld> list,
-                  const Budget& budget, Rng& rng, Gains& gains) {
+SearchResult eliminate(const Decision& decision, const SearchOptions& options, const Judge& judge,
+                       std::span<const WeightedWorld> list, const Budget& budget, Rng& rng, Gains& gains) {
   Timer timer(budget);
   const Table& table = decision.position.table;
-  RolloutOptions options = decision.rollout_options();
-  options.paired_from = table.trick + (table.phase == Phase::kMeld ? 1 : 0);
-  const bool once = options.policy != RolloutPolicy::kRandom;
-  Rollouts rollouts(decision.game, decision.position.table.trump, options, budget.poll);
-  WorldSource source(decision, list, rng, budget.poll);
-  SharedWorlds worlds(decision.game, [&](Rng& luck) { return source.next(once, luck); }, std::ref(rollouts));
+  Guidance guidance = options.guidance_for(decision);
+  guidance.paired_from = table.trick + (table.phase == Phase::kMeld ? 1 : 0);
+  Workplace place(decision, options, list, rng, budget.poll);
+  GuidedRollouts rollouts(decision.game, table.trump, options.rollout_options(decision), guidance,
+                          place.evaluator.get(), budget.poll);
+  ComparedWorlds worlds(decision, place.source, rollouts);
+  const bool once = !rollouts.uses_chance();
+  // Going through a list once gives every action its exact value, and an analysis wants them all.
   const bool drops = !decision.wants_values && (list.empty() || !once);
   const Actions favourite = Actions{1} << judge.favourite();
   Actions left = decision.view.legal();
@@ -116,9 +127,9 @@ SearchResult race(const Decision& decision, const Judge& judge, std::span<const 
   result.depth = 1;
   std::array<Outcome, kWorldsPerRound> base{};
   std::array<Outcome, kWorldsPerRound> outcomes{};
-  // A round is always finished, so a short budget has short ones.
   const int per_round = budget.ms > 0
-                            ? static_cast<int>(std::clamp<double>(3 * budget.ms, 2, kWorldsPerRound))
+                            ? static_cast<int>(std::clamp<double>(kWorldsPerRoundAndMs * budget.ms,
+                                                                  kFewestWorldsPerRound, kWorldsPerRound))
                             : kWorldsPerRound;
   while (true) {
     if (drops) left = judge.contenders(decision.view.legal(), gains);
@@ -127,6 +138,7 @@ SearchResult race(const Decision& decision, const Judge& judge, std::span<const 
         drops && count_bits(left) == 1 ? 0 : timer.allows(result.iterations, per_round * actions);
     const int count = worlds.deal((allowed + actions - 1) / actions, rng);
     if (count == 0) break;
+    worlds.expect(left | favourite);
     const std::uint64_t luck = rng.next();
     const auto play = [&](int action, std::span<Outcome> ends) {
       Rng shared(luck);
@@ -146,12 +158,14 @@ SearchResult race(const Decision& decision, const Judge& judge, std::span<const 
 }
 
 // Replaces estimated playoffs by solved ones, for the best actions first, while the time lasts.
-void solve_worlds(const Decision& decision, const Judge& judge, std::span<const WeightedWorld> list,
-                  const Timer& timer, const Gains& gains, Verdict& verdict) {
-  RolloutOptions options = decision.rollout_options();
-  options.solve = true;
-  options.horizon = kStockTricks;
-  Rollouts rollouts(decision.game, decision.position.table.trump, options, decision.poll);
+void solve_worlds(const Decision& decision, const SearchOptions& options, const Judge& judge,
+                  std::span<const WeightedWorld> list, const Timer& timer, const Gains& gains,
+                  Verdict& verdict) {
+  RolloutOptions solving = options.rollout_options(decision);
+  solving.solve = true;
+  const std::shared_ptr<Evaluator> evaluator = decision.evaluator();
+  GuidedRollouts rollouts(decision.game, decision.position.table.trump, solving,
+                          {options.guidance.value, kStockTricks}, evaluator.get(), decision.turn.poll);
   Rng unused(0);
   const auto merit = [&](int action) { return judge.estimate(action, gains[action], true).mean; };
   std::vector<int> order;
@@ -166,36 +180,35 @@ void solve_worlds(const Decision& decision, const Judge& judge, std::span<const 
     Tally rewards;
     for (const WeightedWorld& world : list) {
       if (timer.is_late()) return;
-      State state = world.state;
-      decision.game.apply(state, action);
+      TracedState state = decision.traced(world.state);
+      state.apply(action_with_id(action), decision.game.rules());
       rewards.add(reward_for(decision.position.seat, rollouts(state, unused).reward), world.weight);
     }
     verdict.result.rewards[action] = rewards;
-    if (rewards.mean() > top + 1e-9) verdict.best = action_with_id(action);
+    if (rewards.mean() > top + kRoundingError) verdict.best = action_with_id(action);
     top = std::max(top, rewards.mean());
   }
 }
 
 }  // namespace
 
-Verdict run_guided_search(const Decision& decision) {
-  const AgentConfig& config = decision.config;
-  const Budget whole = decision.budget();
+Verdict guided_search(const Decision& decision, const SearchOptions& options, bool solves) {
+  const Budget whole = options.budget(decision);
   const Timer timer(whole);
   const Judge judge(decision);
-  const std::vector<WeightedWorld> list = list_worlds(decision);
+  const std::vector<WeightedWorld> list = options.listed_worlds(decision);
   // A list is played through too quickly to be worth sharing.
-  const int threads = list.empty() ? config.threads : 1;
+  const int threads = list.empty() ? options.threads : 1;
   std::vector<Gains> gains(threads);
   const SearchResult result =
       root_parallel(threads, timer.rest(), decision.seed, [&](int thread, const Budget& budget, Rng& rng) {
-        return race(decision, judge, list, budget, rng, gains[thread]);
+        return eliminate(decision, options, judge, list, budget, rng, gains[thread]);
       });
   for (int thread = 1; thread < threads; ++thread) {
     for (int action = 0; action < kActions; ++action) gains[0][action].add(gains[thread][action]);
   }
   Verdict verdict{result, action_with_id(judge.leader(decision.view.legal(), gains[0], result.exact))};
-  if (result.exact && config.solver) solve_worlds(decision, judge, list, timer, gains[0], verdict);
+  if (result.exact && solves) solve_worlds(decision, options, judge, list, timer, gains[0], verdict);
   return verdict;
 }
 

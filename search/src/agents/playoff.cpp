@@ -1,9 +1,9 @@
 // Exact play once both hands are known.
 #include <bit>
 
-#include "decision.hpp"
-#include "pinochle/search/endgame.hpp"
-#include "pinochle/search/race.hpp"
+#include "agents/decision.hpp"
+#include "solver/endgame.hpp"
+#include "solver/race.hpp"
 
 namespace pinochle {
 namespace {

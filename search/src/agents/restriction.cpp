@@ -1,4 +1,4 @@
-#include "restriction.hpp"
+#include "agents/restriction.hpp"
 
 #include <algorithm>
 #include <charconv>

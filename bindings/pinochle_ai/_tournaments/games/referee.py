@@ -1,4 +1,4 @@
-"""Plays a batch of mirrored pairs, on whichever worker it was sent to, and returns rows for the store."""
+"""Has the engine's referee play a batch of mirrored pairs on a worker, and makes rows for the store."""
 
 import time
 import warnings
@@ -8,15 +8,17 @@ from dataclasses import dataclass
 from functools import partial
 from typing import NamedTuple
 
-from pinochle_ai._engine import Action, Agent, Deal, Match, derive_seed, play_games, record
+from pinochle_ai._engine import Agent, Match, View, derive_seed, play_games, record
+from pinochle_ai._record import Record
 from pinochle_ai._tournaments.entrants.entrant import Entrant
 from pinochle_ai._tournaments.entrants.needs import ChangedFileError, Sent
 from pinochle_ai._tournaments.entrants.plan import FIRST_DEALER, Conditions, version
 from pinochle_ai._tournaments.games.guest import ForfeitError
 from pinochle_ai._tournaments.games.hosts import Host, despite_kills, hosted
-from pinochle_ai._tournaments.store.store import Played, Row
+from pinochle_ai._tournaments.store.store import Played
 
 _Seeds = tuple[int, int, int]  # of the decks, then of the agents in seats 0 and 1
+_FIRST_POINTS = Record._fields.index("meld_points_0")
 
 
 @dataclass(frozen=True)
@@ -30,14 +32,13 @@ class Batch:
     hosts_kept: int  # by each worker
 
 
-class _Forfeit(NamedTuple):
-    seat: int
-    reason: str
-    deal: Row  # the record of the deal that was broken off
+class _Game(NamedTuple):
+    """As `play_games` gives it."""
 
-
-# Each finished deal's record and clock, as `play_games` gives them, and the forfeit if there was one.
-_Game = tuple[Sequence[tuple[Row, Row]], _Forfeit | None]
+    deals: list[Record]  # those that were finished
+    forfeit: tuple[int, str, Record] | None  # the seat, the reason, and the deal that was broken off
+    seconds: Sequence[float]  # by seat
+    actions: Sequence[int]
 
 
 def play_batch(batch: Batch, sent: Sent | None = None) -> tuple[Played, float]:
@@ -72,82 +73,69 @@ def _play_batch(batch: Batch, sent: Sent | None) -> tuple[Played, float]:
     return played, time.perf_counter() - start
 
 
-def _play(seats: tuple[Agent | Host, Agent | Host], seeds: list[_Seeds], terms: Conditions) -> list[_Game]:
-    first, second = seats
-    if not (isinstance(first, Agent) and isinstance(second, Agent)):
-        return [despite_kills(partial(_play_from_python, seats, game_seeds, terms)) for game_seeds in seeds]
+def _play(seats: Sequence[Agent | Host], seeds: list[_Seeds], terms: Conditions) -> list[_Game]:
+    if any(isinstance(seat, Host) for seat in seats):
+        return [despite_kills(partial(_play_hosted, seats, game_seeds, terms)) for game_seeds in seeds]
+    return _refereed(seats, seeds, terms)
+
+
+def _refereed(seats: Sequence[object], seeds: list[_Seeds], terms: Conditions) -> list[_Game]:
+    whole_match = terms.unit == "match"
     games = play_games(
-        (first, second),
-        seeds,
-        rules=terms.rules,
-        dealer=FIRST_DEALER,
-        scores=terms.scores,
-        whole_match=terms.unit == "match",
+        seats, seeds, rules=terms.rules, dealer=FIRST_DEALER, scores=terms.scores, whole_match=whole_match
     )
-    return [(deals, None) for deals in games]
+    return list(map(_Game._make, games))
 
 
-def _play_from_python(seats: Sequence[Agent | Host], seeds: _Seeds, terms: Conditions) -> _Game:
-    match = Match(seeds[0], rules=terms.rules, dealer=FIRST_DEALER, scores=terms.scores)
-    game = match if terms.unit == "match" else match.deal
-    players, clock, seat, forfeit = list(seats), [0.0, 0.0, 0, 0], 0, None
-    try:
-        for seat, player in enumerate(seats):
-            if isinstance(player, Host):
-                player.start_game(seeds[1 + seat])
-            else:
-                players[seat] = player._with_seed(seeds[1 + seat])
-        while not game.is_over:
-            seat = game.player
-            clock[seat] += _take_turn(game, players[seat])
-            clock[2 + seat] += 1
-    except ForfeitError as reason:
-        forfeit = _Forfeit(seat, str(reason), record(_current(game)))
-    for player in seats:
-        if isinstance(player, Host):
-            player.end_game()
-    records = [record(deal) for deal in (game.deals if isinstance(game, Match) else [game]) if deal.is_over]
-    # Only the game's total time is kept, so its first deal may carry it all.
-    return [(row, tuple(clock) if n == 0 else (0, 0, 0, 0)) for n, row in enumerate(records)], forfeit
+def _play_hosted(seats: Sequence[Agent | Host], seeds: _Seeds, terms: Conditions) -> _Game:
+    hosts = {seat: host for seat, host in enumerate(seats) if isinstance(host, Host)}
+    seconds = dict.fromkeys(hosts, 0.0)  # the agents' own, without the messages to them
 
+    def ask(view: View) -> int | str:
+        try:
+            action, taken = hosts[view.player].act(view)
+        except ForfeitError as reason:
+            return str(reason)
+        seconds[view.player] += taken
+        return action
 
-def _current(game: Match | Deal) -> Deal:
-    return game.deal if isinstance(game, Match) else game
-
-
-def _take_turn(game: Match | Deal, player: Agent | Host) -> float:
-    view = game.view(game.player)
-    if isinstance(player, Agent):
-        start = time.perf_counter()
-        action = int(player.act(_current(game) if player.cheats else view))
-        seconds = time.perf_counter() - start
+    for seat, host in hosts.items():
+        try:
+            host.start_game(seeds[1 + seat])
+        except ForfeitError as reason:
+            start = Match(seeds[0], rules=terms.rules, dealer=FIRST_DEALER, scores=terms.scores).deal
+            game = _Game([], (seat, str(reason), record(start)), (0, 0), (0, 0))
+            break
     else:
-        action, seconds = player.act(view)
-    try:
-        game.apply(action)
-    except ValueError:
-        legal = " ".join(map(str, view.legal_actions()))
-        raise ForfeitError(f"played the illegal action {Action(action)} (legal: {legal})") from None
-    return seconds
+        [game] = _refereed([ask if isinstance(seat, Host) else seat for seat in seats], [seeds], terms)
+    for host in hosts.values():
+        host.end_game()
+    return game._replace(seconds=[seconds.get(seat, game.seconds[seat]) for seat in (0, 1)])
 
 
 def _add_pair(played: Played, key: tuple[int, int], deck_seed: int, games: Sequence[_Game]) -> None:
     half_wins = deals = margin = 0
-    totals = [0] * 10  # melds, dixes, cards, seconds and actions, each for a and then b
-    for a_seat, (game, forfeit) in enumerate(games):  # a sits in seat 0 in game 0, and in seat 1 in game 1
+    totals: list[float] = [0] * 10  # melds, dixes, cards, seconds and actions, each for a and then b
+    for a_seat, game in enumerate(games):  # a sits in seat 0 in game 0, and in seat 1 in game 1
         lead = 0  # seat 0's
-        for number, (deal, clock) in enumerate(game):
+        for number, deal in enumerate(game.deals):
             played.deals.append((*key, a_seat, number, *deal))
-            lead += (deal[5] - deal[1]) - (deal[6] - deal[2])
-            for column, value in enumerate(deal[8:] + clock):
-                totals[column ^ a_seat] += value
-        if forfeit:
-            winner = 1 - forfeit.seat
-            played.forfeits.append((*key, a_seat, forfeit.seat, forfeit.reason, *forfeit.deal[:5]))
-        elif (winner := game[-1][0][7]) is None and lead:  # a single deal goes to whoever scored more in it
+            lead += (deal.final_scores_0 - deal.scores_0) - (deal.final_scores_1 - deal.scores_1)
+            for column, points in enumerate(deal[_FIRST_POINTS:]):
+                totals[column ^ a_seat] += points
+        for column, value in enumerate((*game.seconds, *game.actions), 6):
+            totals[column ^ a_seat] += value
+        winner: int | None
+        if game.forfeit:
+            seat, reason, broken = game.forfeit
+            winner = 1 - seat
+            played.forfeits.append(
+                (*key, a_seat, seat, reason, broken.dealer, *broken.scores, broken.deck, broken.actions)
+            )
+        elif (winner := game.deals[-1].winner) is None and lead:  # a single deal goes to the higher score
             winner = int(lead < 0)
         half_wins += 1 if winner is None else 2 * (winner == a_seat)
         margin += -lead if a_seat else lead
-        deals += len(game)
-    forfeited = any(forfeit for _, forfeit in games)
+        deals += len(game.deals)
+    forfeited = any(game.forfeit for game in games)
     played.pairs.append((*key, str(deck_seed), half_wins, forfeited, deals, margin, *totals))

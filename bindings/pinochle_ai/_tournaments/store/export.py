@@ -8,6 +8,7 @@ from typing import Any
 
 from pinochle_ai._extras import require
 from pinochle_ai._files import replacing
+from pinochle_ai._record import Record
 from pinochle_ai._text import spreadsheet_text
 from pinochle_ai._tournaments.entrants.plan import MOST_PAIRS
 from pinochle_ai._tournaments.store.store import Row, Store
@@ -17,8 +18,7 @@ _FORMAT = 1
 # A name that ends in a seat is one half of a two-item list in JSON Lines.
 _COLUMNS = (
     *("format", "rules", "agents_0", "agents_1", "cheats_0", "cheats_1", "pairing", "pair", "game", "deal"),
-    *("dealer", "scores_0", "scores_1", "deck", "actions", "final_scores_0", "final_scores_1", "winner"),
-    *("meld_points_0", "meld_points_1", "dix_points_0", "dix_points_1", "card_points_0", "card_points_1"),
+    *Record._fields,
 )
 _TYPES = dict.fromkeys(_COLUMNS, "int64")
 _TYPES |= dict.fromkeys(("rules", "agents_0", "agents_1", "deck", "actions"), "string")

@@ -35,7 +35,8 @@ void observe(const G& game, const typename G::State& state, int action, int obse
 template <Game G, SamplerFor<G> Worlds, RolloutFor<G> Rollout, class Rule = Ucb1>
 SearchResult mo_ismcts(const G& game, Worlds&& sampler, Rollout&& rollout, const Budget& budget, Rng& rng,
                        const TreeOptions<Rule>& options = {}) {
-  std::array trees = {Tree(options.most_bytes / 2), Tree(options.most_bytes / 2)};
+  std::array trees = {detail::tree_for(options.selection, options.most_bytes / 2),
+                      detail::tree_for(options.selection, options.most_bytes / 2)};
   std::array<Path, 2> paths;
   SearchResult result;
   for (Timer timer(budget); timer.allows(result.iterations) > 0;) {
@@ -46,15 +47,15 @@ SearchResult mo_ismcts(const G& game, Worlds&& sampler, Rollout&& rollout, const
     for (Path& path : paths) path.restart();
     for (; game.legal(state) != 0 && paths[game.player(state)].in_tree(); ++depth) {
       const int actor = game.player(state);
-      const int action =
-          select_action(trees[actor], paths[actor].node(), state, game.legal(state), options.selection, rng);
+      const int action = paths[actor].choose(trees[actor], state, game.legal(state), options.selection, rng);
       if (depth == 0) first_action = action;
       for (const int observer : {0, 1})
         detail::observe(game, state, action, observer, trees[observer], paths[observer]);
       game.apply(state, action);
     }
     const Outcome outcome = rollout(state, rng);
-    for (const int observer : {0, 1}) paths[observer].back_up(trees[observer], outcome.reward);
+    for (const int observer : {0, 1})
+      paths[observer].back_up(trees[observer], outcome.reward, options.selection);
     result.count(first_action, reward_for(searcher, outcome.reward));
     result.moves += depth + outcome.moves;
     result.depth = std::max(result.depth, depth);

@@ -3,6 +3,7 @@
 
 #include <array>
 #include <bit>
+#include <concepts>
 #include <cstdint>
 #include <limits>
 
@@ -19,16 +20,41 @@ struct Choice {
   float score = -std::numeric_limits<float>::infinity();
 };
 
+// A rule that samples its action, or keeps Notes, does all the choosing itself. `choose` also counts each
+// legal child's availability. `learn` gets the reward of the player who chose, before the child records it.
+struct Pick {
+  int action = 0;
+  float chance = 1;  // with which it was picked
+  std::uint64_t legal = 0;
+  float baseline = 0;  // the reward that was expected
+};
+
+template <class Rule>
+concept LearningRule = requires(const Rule& rule, Tree& tree, std::uint32_t parent, std::uint64_t legal,
+                                Rng& rng, const Pick& pick, float reward) {
+  { rule.keeps_notes() } -> std::convertible_to<bool>;
+  { rule.choose(tree, parent, legal, rng) } -> std::convertible_to<Pick>;
+  rule.learn(tree, parent, pick, reward);
+};
+
 namespace detail {
 
-// sqrt(ln n), by the exponent and the top seven fraction bits of float(n): exact up to 256.
+// sqrt(ln n), looked up by the top half of float(n). That is exact up to 256, and within 0.1% beyond.
+//
+//    31   30       23 22     16 15       0
+//   sign   exponent   fraction  (dropped)
+//          \_____ the index _____/           less 127 << 7, which is that of n = 1
 extern const std::array<float, 32 << 7> kRootLogs;
 
 inline float root_log(std::int32_t count) {
   return kRootLogs[(std::bit_cast<std::uint32_t>(static_cast<float>(count)) >> 16) - (127 << 7)];
 }
 
-// An integer that sorts as the float does, so that the best score is found without a branch.
+// An integer that sorts as the float does, so that the best score is found without a branch. A float's bits
+// sort as its size, so those of a negative one are flipped, all but the sign. The action goes below them:
+//
+//   63       38 37              6 5      0
+//   sign copies  sortable(score)   action      of equal scores, the higher action wins
 inline std::int64_t sortable(float score) {
   const auto bits = std::bit_cast<std::int32_t>(score);
   return bits ^ ((bits >> 31) & INT32_MAX);
@@ -55,6 +81,8 @@ int select_action(Tree& tree, std::uint32_t parent, const State& state, std::uin
     const std::uint64_t keys = tree[parent].keys;
     const std::uint64_t untried = legal & ~keys;
     Node* const children = &tree[tree[parent].first_child];
+    // Children lie in the order of their keys, so packing gives the places of the legal ones:
+    //   keys 1 0 1 1 0 1,  legal 1 1 0 1 0 0  ->  places 1 0 1 0
     const std::uint64_t places = pack_bits(legal, keys);
     std::int64_t best = INT64_MIN;
     if (untried != 0) {

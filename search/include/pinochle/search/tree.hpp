@@ -6,6 +6,7 @@
 #include <cmath>
 #include <cstddef>
 #include <cstdint>
+#include <utility>
 #include <vector>
 
 #include "pinochle/bits.hpp"
@@ -40,22 +41,55 @@ struct alignas(32) Node {
 
 static_assert(sizeof(Node) == 32);
 
+// What some selection rules keep about a node besides.
+struct Notes {
+  float squares = 0;         // the sum of its squared rewards
+  float credit = 0;          // a regret, or a sum of weighted gains
+  std::uint32_t priors = 0;  // where the rule keeps its children's priors; zero for nowhere
+};
+
 class Tree {
  public:
   static constexpr std::uint32_t kRoot = 0;
   static constexpr std::size_t kDefaultBytes = std::size_t{256} << 20;
 
-  explicit Tree(std::size_t most_bytes = kDefaultBytes)
-      : capacity_(std::clamp<std::size_t>(most_bytes / sizeof(Node), 1, UINT32_MAX)) {
+  explicit Tree(std::size_t most_bytes = kDefaultBytes, bool with_notes = false)
+      : capacity_(std::clamp<std::size_t>(most_bytes / (sizeof(Node) + (with_notes ? sizeof(Notes) : 0)), 1,
+                                          UINT32_MAX)),
+        notes_(with_notes ? 1 : 0) {
     clear();
   }
 
   void clear() {
     pool_.assign(1, Node());
+    notes_.assign(has_notes() ? 1 : 0, Notes());
     free_.fill(kRoot);
     size_ = 1;
   }
 
+  // Makes this node the root, and forgets all that is not below it. Afterwards the indices run up to
+  // `size()`.
+  void keep_only(std::uint32_t root) {
+    std::vector<Node> pool = {pool_[root]};
+    std::vector<Notes> notes;
+    if (has_notes()) notes.push_back(notes_[root]);
+    for (std::size_t next = 0; next < pool.size(); ++next) {
+      const std::uint32_t first = std::exchange(pool[next].first_child, pool.size());
+      for (int i = 0; i < count_bits(pool[next].keys); ++i) {
+        pool.push_back(pool_[first + i]);
+        if (has_notes()) notes.push_back(notes_[first + i]);
+      }
+      if (pool[next].keys == 0) pool[next].first_child = kRoot;
+    }
+    pool_ = std::move(pool);
+    notes_ = std::move(notes);
+    free_.fill(kRoot);
+    size_ = std::ssize(pool_);
+  }
+
+  bool has_notes() const { return !notes_.empty(); }
+  Notes& notes(std::uint32_t index) { return notes_[index]; }
+  const Notes& notes(std::uint32_t index) const { return notes_[index]; }
   Node& operator[](std::uint32_t index) { return pool_[index]; }
   const Node& operator[](std::uint32_t index) const { return pool_[index]; }
   std::int64_t size() const { return size_; }
@@ -70,6 +104,8 @@ class Tree {
     const int place = static_cast<int>(node.child(key) - node.first_child);
     for (int i = 0; i < siblings; ++i) pool_[block + i + (i >= place ? 1 : 0)] = pool_[node.first_child + i];
     pool_[block + place] = Node();
+    if (has_notes()) [[unlikely]]
+      move_notes(node.first_child, block, siblings, place);
     if (siblings > 0) {
       pool_[node.first_child].first_child = free_[siblings];
       free_[siblings] = node.first_child;
@@ -81,6 +117,12 @@ class Tree {
   }
 
  private:
+  void move_notes(std::uint32_t from, std::uint32_t to, int siblings, int place) {
+    notes_.resize(pool_.size());
+    for (int i = 0; i < siblings; ++i) notes_[to + i + (i >= place ? 1 : 0)] = notes_[from + i];
+    notes_[to + place] = Notes();
+  }
+
   // Gives kRoot if there is no room.
   std::uint32_t take_block(int length) {
     if (const std::uint32_t block = free_[length]; block != kRoot) {
@@ -97,6 +139,7 @@ class Tree {
 
   std::size_t capacity_;
   std::vector<Node> pool_;
+  std::vector<Notes> notes_;                            // by the same indices, or empty
   std::array<std::uint32_t, kMostActions + 1> free_{};  // by length: a list of abandoned blocks
   std::int64_t size_ = 0;
 };

@@ -1,0 +1,73 @@
+// A way to choose actions. Agent gives a Player its seed and its networks, and checks what it is shown.
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <string_view>
+#include <vector>
+
+#include "pinochle/options.hpp"
+#include "pinochle/random.hpp"
+#include "pinochle/search/budget.hpp"
+#include "pinochle/search/evaluator.hpp"
+#include "pinochle/view.hpp"
+
+namespace pinochle {
+
+// For the player to act: the deal's final margin in points, or under `objective=match` the chance to win it.
+struct ActionValue {
+  Action action = Action::kPass;
+  double value = 0;  // NaN if the search never tried the action
+  double error = 0;  // standard error: zero if nothing was sampled, infinite if there is too little to tell
+  std::int64_t visits = 0;
+};
+
+struct Analysis {
+  Action best = Action::kPass;
+  std::vector<ActionValue> actions;  // `best` first, then by value
+  std::int64_t iterations = 0;
+  std::int64_t moves = 0;
+  std::int64_t nodes = 0;
+  int depth = 0;
+  double seconds = 0;
+};
+
+// All that a player has for one decision.
+struct Turn {
+  const View& view;                           // of the player to act
+  const State* truth;                         // null, unless the player `cheats()`
+  const std::shared_ptr<const Model>& model;  // null, unless the player `uses_networks()`
+  std::uint64_t agent_seed;
+  const Poll& poll;
+
+  // For this decision's random choices, which then depend on nothing that came before.
+  std::uint64_t seed() const { return derive_seed(agent_seed, view.position.hash()); }
+};
+
+// Threads may share a player, so `act` and `analyse` are const.
+class Player {
+ public:
+  struct About {
+    std::string_view name;
+    std::string_view summary = {};
+    // Goes up whenever a release changes what it plays with the same options, seed and weights.
+    int behaviour = 1;
+  };
+
+  virtual ~Player() = default;
+
+  virtual About about() const = 0;
+  // Bound to this object. A spec that names one of `iterations` and `ms` sets the other to zero, and
+  // `weights` names the networks' file.
+  virtual Options options() { return {}; }
+  // Called once a spec has set the options. Throws std::invalid_argument if they do not go together.
+  virtual void check_options() const {}
+  virtual bool uses_networks() const { return false; }
+  virtual bool cheats() const { return false; }
+
+  virtual Action act(const Turn& turn) const = 0;
+  // Unless overridden, throws std::invalid_argument.
+  virtual Analysis analyse(const Turn& turn) const;
+};
+
+}  // namespace pinochle

@@ -1,0 +1,113 @@
+// Single-observer ISMCTS, a step at a time: the caller values the leaves.
+#pragma once
+
+#include <cstddef>
+#include <span>
+#include <vector>
+
+#include "pinochle/search/detail/path.hpp"
+#include "pinochle/search/result.hpp"
+#include "pinochle/search/selection.hpp"
+
+namespace pinochle {
+
+template <class Rule = Ucb1>
+struct TreeOptions {
+  Rule selection = {};
+  // Leaves chosen before any is rolled out. Above 1 this departs from the paper: a visit counts at
+  // once, and its result later.
+  int batch = 1;
+  // Past this the tree stops growing, and the search goes on.
+  std::size_t most_bytes = Tree::kDefaultBytes;
+};
+
+namespace detail {
+
+template <class Rule>
+Tree tree_for(const Rule& rule, std::size_t most_bytes) {
+  if constexpr (LearningRule<Rule>) return Tree(most_bytes, rule.keeps_notes());
+  return Tree(most_bytes);
+}
+
+}  // namespace detail
+
+// Calls of `select` and `back_up` must take turns. The game must outlive this object.
+template <Game G, class Rule = Ucb1>
+class Stepwise {
+ public:
+  // The way to one leaf.
+  struct Descent {
+    Path path;
+    int first_action = 0;
+    int last_action = 0;  // the path lacks it if the tree was full
+    int searcher = 0;
+    int moves = 0;
+  };
+
+  // `options.batch` is not used.
+  explicit Stepwise(const G& game, const TreeOptions<Rule>& options = {})
+      : game_(game), rule_(options.selection), tree_(detail::tree_for(rule_, options.most_bytes)) {}
+
+  // Samples `count` worlds, and follows each to a leaf. The caller may use the states up.
+  template <SamplerFor<G> Worlds>
+  std::span<typename G::State> select(int count, Worlds&& sampler, Rng& rng) {
+    leaves_.clear();
+    if (std::ssize(descents_) < count) descents_.resize(count);
+    for (int i = 0; i < count; ++i) descend(leaves_.emplace_back(sampler(rng)), descents_[i], rng);
+    return leaves_;
+  }
+
+  // One outcome for each of the latest leaves.
+  void back_up(std::span<const Outcome> outcomes) {
+    for (std::size_t i = 0; i < outcomes.size(); ++i) {
+      const Descent& descent = descents_[i];
+      descent.path.back_up(tree_, outcomes[i].reward, rule_);
+      result_.count(descent.first_action, reward_for(descent.searcher, outcomes[i].reward));
+      result_.moves += descent.moves + outcomes[i].moves;
+      result_.depth = std::max(result_.depth, descent.moves);
+    }
+    result_.nodes = tree_.size();
+  }
+
+  // Goes on from the node that these actions lead to, with whatever lies below it. The result starts afresh.
+  void follow(std::span<const int> actions) {
+    std::uint32_t node = Tree::kRoot;
+    bool found = true;
+    for (const int action : actions) {
+      found = found && tree_[node].has(action);
+      if (found) node = tree_[node].child(action);
+    }
+    found ? tree_.keep_only(node) : tree_.clear();
+    result_ = {};
+    result_.nodes = tree_.size();
+  }
+
+  const Descent& descent(int leaf) const { return descents_[leaf]; }
+  const SearchResult& result() const { return result_; }
+  const Tree& tree() const { return tree_; }
+  Tree& tree() { return tree_; }
+
+ private:
+  void descend(typename G::State& state, Descent& descent, Rng& rng) {
+    descent.path.restart();
+    descent.searcher = game_.player(state);
+    for (descent.moves = 0; descent.path.in_tree(); ++descent.moves) {
+      const std::uint64_t legal = game_.legal(state);
+      if (legal == 0) break;
+      const int action = descent.path.choose(tree_, state, legal, rule_, rng);
+      if (descent.moves == 0) descent.first_action = action;
+      descent.last_action = action;
+      descent.path.follow(tree_, action, game_.player(state));
+      game_.apply(state, action);
+    }
+  }
+
+  const G& game_;
+  Rule rule_;
+  Tree tree_;
+  SearchResult result_;
+  std::vector<typename G::State> leaves_;
+  std::vector<Descent> descents_;
+};
+
+}  // namespace pinochle

@@ -1,0 +1,49 @@
+#include "agents/tree_searcher.hpp"
+
+#include <stdexcept>
+
+#include "networks/prior.hpp"
+#include "pinochle/search/ismcts.hpp"
+#include "pinochle/search/parallel.hpp"
+
+namespace pinochle {
+
+void TreeSearcher::add_tree(Options& options, bool with_batch) {
+  options.add("selection", tree.selection, {"ucb1", "ucb1_tuned", "puct", "exp3", "regret_matching"},
+              "how a descent picks its actions");
+  options.add("exploration", tree.exploration, 0, 100,
+              "the selection rule's constant, in hundreds of points");
+  options.add("memory", tree.memory, 1, 65'536, "megabytes for the trees of all threads");
+  if (with_batch) options.add("batch", tree.batch, 1, 256, "leaves rolled out together, in vector lanes");
+}
+
+void TreeSearcher::check_options() const {
+  if (settings.prior && tree.selection != Selection::kUcb1 && tree.selection != Selection::kPuct)
+    throw std::invalid_argument("prior=on selects by PUCT, so it takes no other selection");
+}
+
+Verdict TreeSearcher::search(const Decision& decision) const {
+  const Budget whole = settings.budget(decision);
+  const Timer timer(whole);
+  const std::vector<WeightedWorld> list = settings.listed_worlds(decision);
+  const SearchResult result = root_parallel(settings.threads, timer.rest(), decision.seed,
+                                            [&](int /*thread*/, const Budget& budget, Rng& rng) {
+                                              const Timer setup(budget);
+                                              Workplace place(decision, settings, list, rng, budget.poll);
+                                              return grow(decision, place, setup.rest(), rng);
+                                            });
+  return {result, action_with_id(result.best())};
+}
+
+SearchResult TreeSearcher::grow(const Decision& decision, Workplace& place, const Budget& budget,
+                                Rng& rng) const {
+  const auto run = [&](const auto& game, auto world_of, auto& rollouts, const auto& options) {
+    return ismcts(
+        game, [&](Rng& luck) { return world_of(place.source(luck)); }, rollouts, budget, rng, options);
+  };
+  if (!settings.prior) return with_parts(decision, place, budget.poll, run);
+  PriorCache cache(*place.evaluator, decision.game.rules());
+  return traced(decision, place, budget.poll, PolicyPrior(cache, static_cast<float>(tree.exploration)), run);
+}
+
+}  // namespace pinochle

@@ -1,0 +1,14 @@
+// How much of a deal's margin came from the draws.
+#pragma once
+
+#include "pinochle/deal.hpp"
+#include "pinochle/search/evaluator.hpp"
+
+namespace pinochle {
+
+// For player 0, in points: over the draws so far, the value network's estimate after the cards that came,
+// less its mean over all that could have come. Whatever the weights, its expectation is zero for players
+// who cannot see the stock, so a margin less the luck has the same mean and, with good weights, less noise.
+double luck(const Deal& deal, const Model& model);
+
+}  // namespace pinochle

@@ -1,0 +1,178 @@
+#include "common/bandit.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <numbers>
+
+namespace pinochle {
+namespace {
+
+constexpr double kPointsPerReward = 100;
+constexpr float kNarrowestRange = 0.01F;
+// Of regret matching's choices, for each unit of exploration.
+constexpr float kUniformShare = 0.1F;
+
+// One legal action at a node.
+struct Arm {
+  int action;
+  float mean;
+  float variance;
+  float visits;
+  float availability;
+  float credit;
+  float prior;
+};
+
+// The legal actions at a node, which has been made to count their availability.
+class Arms {
+ public:
+  Arms(Tree& tree, std::uint32_t parent, std::uint64_t legal) {
+    const Node& node = tree[parent];
+    float sum = 0;
+    float results = 0;
+    for (const int action : BitsOf(legal)) {
+      Arm& arm = arms_[count_++];
+      arm = {action, Node::kUnknown, 0, 0, 1, 0, 1};
+      if (!node.has(action)) continue;
+      const std::uint32_t index = node.child(action);
+      Node& child = tree[index];
+      const auto count = static_cast<float>(child.results);
+      const float variance = tree.notes(index).squares / std::max(count, 1.0F) - child.mean * child.mean;
+      arm = {action,
+             child.mean,
+             std::max(variance, 0.0F),
+             static_cast<float>(child.visits),
+             static_cast<float>(++child.availability),
+             tree.notes(index).credit,
+             1};
+      visits += arm.visits;
+      sum += count * child.mean;
+      results += count;
+    }
+    mean = sum / std::max(results, 1.0F);
+  }
+
+  Arm* begin() { return arms_.data(); }
+  Arm* end() { return arms_.data() + count_; }
+  float size() const { return static_cast<float>(count_); }
+
+  void set_priors(const Priors* given) {
+    float total = 0;
+    for (Arm& arm : *this) {
+      arm.prior = given != nullptr && (*given)[arm.action] >= 0 ? (*given)[arm.action] : 1 / size();
+      total += arm.prior;
+    }
+    for (Arm& arm : *this) arm.prior = total > 0 ? arm.prior / total : 1 / size();
+  }
+
+  // Ties are broken at random, and a score that is no number never wins.
+  template <class Score>
+  int best(Score score, Rng& rng) {
+    double top = -std::numeric_limits<double>::infinity();
+    std::uint64_t leaders = 0;
+    std::uint64_t all = 0;
+    for (const Arm& arm : *this) {
+      const double own = score(arm);
+      const std::uint64_t bit = std::uint64_t{1} << arm.action;
+      leaders = (leaders & mask_if<std::uint64_t>(!(own > top))) | (bit & mask_if<std::uint64_t>(own >= top));
+      top = own > top ? own : top;
+      all |= bit;
+    }
+    return count_bits(leaders) == 1 ? std::countr_zero(leaders) : rng.pick(leaders != 0 ? leaders : all);
+  }
+
+  // In proportion to the weights, but for a share that is spread evenly.
+  template <class Weight>
+  Pick sample(Weight weight, float uniform, Rng& rng) {
+    float total = 0;
+    for (Arm& arm : *this) total += arm.prior = weight(arm);
+    float left = rng.fraction();
+    Pick pick;
+    for (const Arm& arm : *this) {
+      pick = {arm.action, total > 0 ? std::lerp(arm.prior / total, 1 / size(), uniform) : 1 / size()};
+      if ((left -= pick.chance) < 0) break;
+    }
+    return pick;
+  }
+
+  float visits = 0;  // of them all
+  float mean = 0;    // of all their results
+
+ private:
+  std::array<Arm, kMostActions> arms_;
+  int count_ = 0;
+};
+
+// Auer, Cesa-Bianchi and Fischer 2002, with rewards taken to span `range`.
+float ucb1_tuned(const Arm& arm, float range) {
+  const float share = std::log(arm.availability) / arm.visits;
+  const float variance = arm.variance / (range * range) + std::sqrt(2 * share);
+  return arm.mean + range * std::sqrt(share * std::min(variance, 0.25F));
+}
+
+// With the rates of Cowling, Powley and Whitehouse 2012.
+Pick exp3(Arms& arms, float range, Rng& rng) {
+  const float count = arms.size();
+  const float uniform =
+      std::min(1.0F, std::sqrt(count * std::log(count) / ((std::numbers::e_v<float> - 1) * arms.visits)));
+  const float top = std::ranges::max_element(arms, {}, &Arm::credit)->credit;
+  return arms.sample([&](const Arm& arm) { return std::exp((arm.credit - top) * uniform / (count * range)); },
+                     uniform, rng);
+}
+
+}  // namespace
+
+Pick Bandit::choose(Tree& tree, std::uint32_t parent, std::uint64_t legal, Rng& rng) const {
+  // All but PUCT try each action once first, as UCB1 does.
+  if (!keeps_notes() || (kind != Selection::kPuct && (legal & ~tree[parent].keys) != 0))
+    return {select_action(tree, parent, 0, legal, Ucb1{exploration}, rng)};
+  Arms arms(tree, parent, legal);
+  // So UCB1-tuned explores at most as much as UCB1 with the same constant.
+  const float range = std::max(2 * exploration, kNarrowestRange);
+  const std::uint32_t place = tree.notes(parent).priors;
+  arms.set_priors(place != 0 ? &(*priors)[place - 1] : nullptr);
+  if (kind == Selection::kPuct) {
+    // An action without a result yet is taken to be as good as its siblings.
+    for (Arm& arm : arms) arm.mean = arm.mean == Node::kUnknown ? arms.mean : arm.mean;
+  }
+  if (score != nullptr) {
+    return {arms.best(
+        [this](const Arm& arm) {
+          return score(kPointsPerReward * arm.mean, arm.visits, arm.availability, arm.prior,
+                       kPointsPerReward * kPointsPerReward * arm.variance);
+        },
+        rng)};
+  }
+  if (kind == Selection::kUcb1Tuned)
+    return {arms.best([&](const Arm& arm) { return ucb1_tuned(arm, range); }, rng)};
+  if (kind == Selection::kPuct) {
+    const float weight = kPuctScale * exploration * std::sqrt(1 + arms.visits);
+    return {arms.best([&](const Arm& arm) { return arm.mean + weight * arm.prior / (1 + arm.visits); }, rng)};
+  }
+  Pick pick = kind == Selection::kExp3
+                  ? exp3(arms, range, rng)
+                  : arms.sample([](const Arm& arm) { return std::max(arm.credit, 0.0F); },
+                                std::min(kUniformShare * exploration, 1.0F), rng);
+  pick.legal = legal;
+  pick.baseline = arms.mean;
+  return pick;
+}
+
+void Bandit::learn(Tree& tree, std::uint32_t parent, const Pick& pick, float reward) const {
+  const Node& node = tree[parent];
+  Notes& chosen = tree.notes(node.child(pick.action));
+  chosen.squares += reward * reward;
+  if (pick.legal == 0) return;  // it was not sampled
+  if (kind == Selection::kExp3) {
+    // Without the baseline, an action would gain by being legal in more worlds.
+    chosen.credit += (reward - pick.baseline) / pick.chance;
+    return;
+  }
+  // Each other action is taken to have brought its mean (Lanctot, Lisy and Winands 2013).
+  for (const int action : BitsOf(pick.legal & ~(std::uint64_t{1} << pick.action))) {
+    const std::uint32_t other = node.child(action);
+    if (tree[other].results > 0) tree.notes(other).credit += tree[other].mean - reward;
+  }
+}
+
+}  // namespace pinochle

@@ -1,0 +1,93 @@
+// Deals worlds in vector lanes. A lane's luck depends on its own seed alone, so results do not depend on
+// how many lanes the processor has.
+#pragma once
+
+#include <array>
+
+#include "pinochle/sampler.hpp"
+#include "playout/simd/lane_sort.hpp"
+#include "playout/simd/word.hpp"
+
+namespace pinochle::simd {
+
+// The top `bits` bits of the `index`th number of each seed's stream, by MurmurHash3's finaliser.
+template <class Word>
+Word random_bits(Word seeds, int index, int bits) {
+  using Unsigned = typename VectorOf<kLanesOf<Word>>::Unsigned;
+  Unsigned word = (Unsigned)seeds + static_cast<std::uint32_t>(index) * 0x9E3779B9U;
+  word = (word ^ word >> 16) * 0x85EBCA6BU;
+  word = (word ^ word >> 13) * 0xC2B2AE35U;
+  return (Word)(word >> (32 - bits));
+}
+
+// Stock's two words, each cut in half.
+template <class Word>
+using LaneStock = std::array<std::array<Word, 2>, 2>;
+inline constexpr int kSlotsPerWord = 6;
+
+// Adds the sampler's unseen cards, in random order, to the stock and to the opponent's hand.
+// The shuffle sorts the cards by random keys.
+template <class Word>
+void deal_unseen(LaneStock<Word>& stock, Plane<Word>& opponent, const Sampler& sampler, Word seeds) {
+  const std::span<const Card> unseen = sampler.unseen();
+  const int count = static_cast<int>(unseen.size());
+  if (count == 0) return;
+  std::array<Word, Sampler::kMostUnseen> keys;
+  for (int i = 0; i < count; ++i) keys[i] = random_bits(seeds, i, 26) << 5 | unseen[i].id();
+  sort_lanes(keys, unseen.size());
+  int next = 0;
+  const int drawn = 2 * sampler.known().table.trick;
+  // Unrolled from slot 0, so that each slot's word and shift are constants.
+#pragma GCC unroll 24
+  for (int slot = 0; slot < Stock::kUpcardSlot; ++slot) {
+    if (slot < drawn) continue;
+    stock[slot & 1][slot / 2 / kSlotsPerWord] |= (keys[next++] & 31) << (5 * (slot / 2 % kSlotsPerWord));
+  }
+  for (; next < count; ++next) opponent.add((Word{} + 1) << (keys[next] & 31));
+}
+
+// A Sampler that deals sixteen worlds at once, and hands them out one by one.
+class LaneSampler {
+ public:
+  explicit LaneSampler(const Position& position) : sampler_(position) {}
+
+  State operator()(Rng& rng) {
+    if (next_ == kWorlds) refill(rng);
+    const Group& group = groups_[next_ / kNativeLanes];
+    const unsigned lane = next_++ % kNativeLanes;
+    State world = sampler_.known();
+    const auto word = [&](int side) {
+      return world.stock.word(side) | group.stock[side][0][lane] |
+             static_cast<std::uint64_t>(group.stock[side][1][lane]) << 30;
+    };
+    world.stock = Stock(word(0), word(1));
+    world.hands[sampler_.opponent()].held = Cards(group.held.first[lane], group.held.second[lane]);
+    return world;
+  }
+
+ private:
+  using Word = Vector<kNativeLanes>;
+  static constexpr unsigned kWorlds = 16;
+
+  struct Group {
+    LaneStock<Word> stock{};
+    Plane<Word> held;
+  };
+
+  void refill(Rng& rng) {
+    const Plane<int> shown = plane_of(sampler_.known().hands[sampler_.opponent()].held);
+    for (Group& group : groups_) {
+      Word seeds{};
+      for (int lane = 0; lane < kNativeLanes; ++lane) seeds[lane] = static_cast<int>(rng.next32());
+      group = {{}, {Word{} + shown.first, Word{} + shown.second}};
+      deal_unseen(group.stock, group.held, sampler_, seeds);
+    }
+    next_ = 0;
+  }
+
+  std::array<Group, kWorlds / kNativeLanes> groups_;
+  Sampler sampler_;
+  unsigned next_ = kWorlds;
+};
+
+}  // namespace pinochle::simd
