@@ -110,6 +110,7 @@ void bind_cards(py::module_& module);
 void bind_deals(py::module_& module);
 void bind_agents(py::module_& module);
 void bind_games(py::module_& module);
+void bind_practice(py::module_& module);
 void bind_playoffs(py::module_& module);
 void bind_learning(py::module_& module);
 void bind_analysis_tools(py::module_& module);

@@ -1,6 +1,5 @@
 // The trainer, observations, and the batched environment. The Python package wraps them.
-#include <pybind11/numpy.h>
-
+#include "arrays.hpp"
 #include "analysis/luck.hpp"
 #include "arena/batch.hpp"
 #include "arena/workloads.hpp"
@@ -9,11 +8,6 @@
 
 namespace pinochle::python {
 namespace {
-
-template <class T>
-std::span<T> span_of(py::array_t<T>& array) {
-  return {array.mutable_data(), static_cast<std::size_t>(array.size())};
-}
 
 // Fresh arrays each time, so that a caller may keep them. The GIL stays held: it guards the batch, and a
 // step is short.

@@ -9,6 +9,7 @@ PYBIND11_MODULE(engine, module) {
   bind_games(module);
   bind_playoffs(module);
   bind_learning(module);
+  bind_practice(module);
   bind_analysis_tools(module);
 
   seal_classes(module);

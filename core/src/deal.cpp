@@ -70,8 +70,8 @@ void Deal::apply(Action action) {
   } else {
     event.revealed = state_.hands[seat].face_up - before.face_up;
     event.denied = faces_denied_by(before, action, trump, rules_.fresh_card);
-    if (action != Action::kDix) meld_points_[seat] += rules_.points(action, trump);
-    if (!is_over()) {
+    if (action != Action::kDix) meld_points_[seat] += points_for_declaring(action, before, trump, rules_);
+    if (!is_over() && rules_.leads_to_draw(action)) {
       draws_[seat][trick] = state_.stock.at(2 * trick);
       draws_[seat ^ 1][trick] = state_.stock.at(2 * trick + 1);
     }

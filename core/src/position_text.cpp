@@ -169,6 +169,9 @@ class PositionReader {
     int exchanges = 0;
     for (const Hand& hand : {position_.own, position_.other}) {
       declarations += fewest_declarations(hand, table_.trump);
+      const bool shows_dix = hand.served_in(MeldClass::kRunOrDix).count(dix_of(table_.trump)) > 0;
+      require(!shows_dix || !finished_.empty(), "a dix is shown after a trick, and no cards are gone");
+      if (rules_.free_dix && shows_dix) --declarations;
       exchanges += hand.face_up.without(hand.melded()).size();
     }
     const int chances = std::min<int>(table_.trick, kStockTricks);

@@ -31,6 +31,10 @@ Options::Option card_points_option(std::array<int, kRanks>& points) {
           }};
 }
 
+std::array<std::pair<std::string_view, Rules>, 3> presets() {
+  return {{{"standard", Rules()}, {"classic", Rules::classic()}, {"american", Rules::american()}}};
+}
+
 }  // namespace
 
 Rules Rules::classic() {
@@ -40,6 +44,14 @@ Rules Rules::classic() {
   rules.fresh_card = true;
   rules.played_dix_scores = false;
   rules.must_head = MustHead::kTrumpLead;
+  return rules;
+}
+
+Rules Rules::american() {
+  Rules rules = classic();
+  rules.counting = Counting::kRunning;
+  rules.free_dix = true;
+  rules.rounding = true;
   return rules;
 }
 
@@ -61,6 +73,9 @@ Options Rules::options() {
   all.add("must_head", must_head, {"always", "trump_lead"},
           "when a playoff reply that follows suit has to win");
   all.add("counting", counting, {"at_end", "running"}, "when card points count toward the target");
+  all.add("free_dix", free_dix, "showing a dix is not the trick's meld");
+  all.add("rounding", rounding, "card points become whole tens at the end: up from 7, else down");
+  all.add("raise_pinochle", raise_pinochle, "a melded pinochle may grow into a double, for the difference");
   return all;
 }
 
@@ -68,25 +83,23 @@ Rules Rules::parse(std::string_view text) {
   // Options alone, as in "target=500", start from the standard rules.
   const bool bare = text.find('=') < text.find(':');
   const Spec spec = Spec::parse((bare ? "standard:" : "") + std::string(text));
-  if (spec.name != "standard" && spec.name != "classic") {
-    throw std::invalid_argument("unknown rules " + in_quotes(spec.name) +
-                                "; the presets are standard and classic");
+  for (auto [name, rules] : presets()) {
+    if (spec.name != name) continue;
+    rules.options().apply(spec);
+    return rules;
   }
-  Rules rules = spec.name == "classic" ? classic() : Rules();
-  rules.options().apply(spec);
-  return rules;
+  throw std::invalid_argument("unknown rules " + in_quotes(spec.name) +
+                              "; the presets are standard, classic and american");
 }
 
 std::string Rules::spec() const {
   Rules self = *this;
-  const auto from = [&](std::string_view name, Rules preset) {
+  std::vector<std::string> specs;
+  for (auto [name, preset] : presets()) {
     const Options defaults = preset.options();
-    return self.options().spec(name, &defaults);
-  };
-  const std::string from_standard = from("standard", Rules());
-  const std::string from_classic = from("classic", classic());
-  const bool nearer_classic = std::ranges::count(from_classic, '=') < std::ranges::count(from_standard, '=');
-  return nearer_classic ? from_classic : from_standard;
+    specs.push_back(self.options().spec(name, &defaults));
+  }
+  return std::ranges::min(specs, {}, [](const std::string& spec) { return std::ranges::count(spec, '='); });
 }
 
 }  // namespace pinochle

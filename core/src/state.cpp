@@ -1,5 +1,7 @@
 #include "pinochle/state.hpp"
 
+#include <cstdlib>
+
 #include "pinochle/random.hpp"
 
 namespace pinochle {
@@ -36,7 +38,9 @@ std::string_view broken_count(const State& state, const Rules& rules) {
   }
   if (table.phase == Phase::kReply) in_play.add(table.led);
   const int won = rules.points(Cards::deck() - in_play) + (table.trick == kTricks ? kLastTrickPoints : 0);
-  return table.card_points[0] + table.card_points[1] == won ? "" : "card points do not add up";
+  const int off = std::abs(table.card_points[0] + table.card_points[1] - won);
+  // Rounding takes at most 6 from each player.
+  return off <= (rules.rounding && table.trick == kTricks ? 12 : 0) ? "" : "card points do not add up";
 }
 
 }  // namespace

@@ -34,8 +34,7 @@ class DeckBuilder {
         add_secrets(event.revealed, secrets_);
         for (const int id : BitsOf(event.denied)) earliest_[id] = static_cast<int>(arrivals_.size());
       }
-      const bool draws = !is_play(event.action) && event.action != Action::kExchange;
-      if (draws && trick < view.draw_count()) note_draws(trick++, event.player);
+      if (view.rules.leads_to_draw(event.action) && trick < view.draw_count()) note_draws(trick++, event.player);
     }
   }
 

@@ -9,7 +9,7 @@ from pinochle_ai._engine import Rules
 from pinochle_ai._text import printable
 from pinochle_ai._tournaments.reports import tables
 from pinochle_ai._tournaments.reports.progress import progress_bar
-from pinochle_ai._training import Training
+from pinochle_ai._training.small import Training
 
 _BAR_WIDTH = 30
 

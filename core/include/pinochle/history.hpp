@@ -21,8 +21,8 @@ struct Event {
 
 class History {
  public:
-  // Two cards a trick, a declaration after each stock trick, and at most one exchange.
-  static constexpr int kCapacity = 2 * kTricks + kStockTricks + 1;
+  // Two cards a trick, a declaration after each stock trick, and the two dixes exchanged or shown for free.
+  static constexpr int kCapacity = 2 * kTricks + kStockTricks + 2;
 
   void add(const Event& event) { events_[size_++] = event; }
   int size() const { return size_; }

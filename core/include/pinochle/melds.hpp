@@ -134,7 +134,13 @@ constexpr Actions melds_in(const Hand& hand, Suit trump, bool fresh_card) {
   return fresh_card ? melds & detail::melds_touching(hand.held.without(hand.melded()).any(), trump) : melds;
 }
 
-// All that the winner of a stock trick may do.
+// Whether it holds both pinochles, of which just one queen and one jack have served as such.
+constexpr bool could_raise_pinochle(const Hand& hand) {
+  const Cards served = hand.served_in(MeldClass::kPinochle);
+  return (hand.held.both() & kPinochleFaces) == kPinochleFaces && (served.first() ^ served.second()) == kPinochleFaces;
+}
+
+// All that the winner of a stock trick may do, but for raising a pinochle.
 constexpr Actions declarations_in(const Hand& hand, Suit trump, Card upcard, bool fresh_card) {
   const Card dix = dix_of(trump);
   const Faces exchangeable = hand.held.without(hand.face_up).any() & dix.bit() & ~upcard.bit();

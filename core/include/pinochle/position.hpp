@@ -7,6 +7,12 @@
 
 namespace pinochle {
 
+constexpr Actions raises_in(const Hand& hand, const Rules& rules) {
+  if (!rules.raise_pinochle || !could_raise_pinochle(hand)) return 0;
+  const bool fresh = (hand.held.without(hand.melded()).any() & kPinochleFaces) != 0;
+  return fresh || !rules.fresh_card ? bit_of(Action::kDoublePinochle) : 0;
+}
+
 // The legal actions of the player to act, who holds `hand`.
 constexpr Actions legal_actions(const Hand& hand, const Table& table, Card upcard, const Rules& rules) {
   switch (table.phase) {
@@ -16,7 +22,7 @@ constexpr Actions legal_actions(const Hand& hand, const Table& table, Card upcar
       if (!table.in_playoff()) return hand.held.first();
       return playoff_replies(hand.held.first(), table.led, table.trumps(), rules.must_head);
     case Phase::kMeld:
-      return declarations_in(hand, table.trump, upcard, rules.fresh_card);
+      return declarations_in(hand, table.trump, upcard, rules.fresh_card) | raises_in(hand, rules);
     case Phase::kOver:
       break;
   }

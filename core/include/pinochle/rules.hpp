@@ -39,8 +39,12 @@ struct Rules {
   bool played_dix_scores = true;
   MustHead must_head = MustHead::kAlways;
   Counting counting = Counting::kAtEnd;
+  bool free_dix = false;
+  bool rounding = false;
+  bool raise_pinochle = false;
 
   static Rules classic();
+  static Rules american();
   // Reads `preset[:option=value,...]`. Throws std::invalid_argument.
   static Rules parse(std::string_view text);
   // The shortest text that `parse` reads back.
@@ -72,9 +76,12 @@ struct Rules {
     return all;
   }
 
+  // What the cards that a player has won count for, once the deal is played out.
+  constexpr int counted(int points_won) const { return rounding ? (points_won + 3) / 10 * 10 : points_won; }
+
   // Whether both players draw after this action, unless it wins the match.
   constexpr bool leads_to_draw(Action action) const {
-    return !is_play(action) && action != Action::kExchange;
+    return !is_play(action) && action != Action::kExchange && !(free_dix && action == Action::kDix);
   }
 
   bool operator==(const Rules&) const = default;

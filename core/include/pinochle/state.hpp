@@ -1,6 +1,7 @@
 // The whole truth about a deal in progress, and the rules that move it on.
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <cassert>
 #include <cstdint>
@@ -22,6 +23,12 @@ Deck shuffled_deck(std::uint64_t seed);
 constexpr int points_for_playing(Card card, const Hand& hand, Suit trump, const Rules& rules) {
   const bool scores = (card.bit() & dix_of(trump).bit() & ~hand.face_up.first()) != 0;
   return static_cast<int>(scores) * static_cast<int>(rules.played_dix_scores) * rules.dix;
+}
+
+// A raised pinochle scores what the single has not, and never less than nothing.
+constexpr int points_for_declaring(Action declaration, const Hand& hand, Suit trump, const Rules& rules) {
+  const bool raises = declaration == Action::kDoublePinochle && !hand.served_in(MeldClass::kPinochle).empty();
+  return std::max(rules.points(declaration, trump) - (raises ? rules.points(Action::kPinochle, trump) : 0), 0);
 }
 
 // Checks nothing: Deal is the checked way to play. Every call on one State must get the same Rules.
@@ -78,8 +85,9 @@ struct State {
       table.score(player(), rules.dix, rules);
       return;
     }
+    const int points = points_for_declaring(declaration, hand, table.trump, rules);
     lay_down(hand, declaration, table.trump, rules.fresh_card);
-    if (table.score(player(), rules.points(declaration, table.trump), rules)) return;
+    if (table.score(player(), points, rules) || !rules.leads_to_draw(declaration)) return;
     hand.held.add(stock.at(2 * table.trick));
     hands[player() ^ 1].held.add(stock.at(2 * table.trick + 1));
     ++table.trick;

@@ -17,7 +17,7 @@ struct Table {
   static constexpr std::uint8_t kNobody = 2;
 
   std::array<std::uint16_t, 2> scores{};       // what counts toward the target so far
-  std::array<std::uint16_t, 2> card_points{};  // won in this deal's tricks
+  std::array<std::uint16_t, 2> card_points{};  // won in this deal's tricks; at its end, as counted
   Suit trump = Suit::kClubs;
   Phase phase = Phase::kLead;
   Card led;                       // only in Phase::kReply
@@ -51,8 +51,11 @@ struct Table {
   // Ends the deal after the last trick, which `player` took.
   constexpr void count_cards(const Rules& rules) {
     phase = Phase::kOver;
-    if (rules.counting == Counting::kRunning) return;
-    for (const int seat : {0, 1}) scores[seat] = static_cast<std::uint16_t>(scores[seat] + card_points[seat]);
+    for (const int seat : {0, 1}) {
+      const int tallied = rules.counting == Counting::kRunning ? card_points[seat] : 0;
+      card_points[seat] = static_cast<std::uint16_t>(rules.counted(card_points[seat]));
+      scores[seat] = static_cast<std::uint16_t>(scores[seat] + card_points[seat] - tallied);
+    }
     if (scores[0] < rules.target && scores[1] < rules.target) return;
     winner = scores[0] == scores[1] ? player : static_cast<std::uint8_t>(scores[1] > scores[0]);
   }

@@ -2,6 +2,7 @@
 #include <bit>
 
 #include "agents/decision.hpp"
+#include "pinochle/sampler.hpp"
 #include "solver/endgame.hpp"
 #include "solver/race.hpp"
 
@@ -11,12 +12,7 @@ namespace {
 // If this deal must end the match, the cards that win it. The most points need not be among them.
 std::optional<Faces> race_winners(const Decision& decision, const State& state) {
   if (decision.game.objective() != Objective::kMatch) return {};
-  const Rules& rules = decision.game.rules();
-  const Playoff playoff = playoff_of(state);
-  const int leader_needs = rules.target - points_so_far(state.table, state.table.leader(), rules);
-  const int other_needs = rules.target - points_so_far(state.table, state.table.leader() ^ 1, rules);
-  if (leader_needs + other_needs > points_left(playoff, rules)) return {};
-  return winning_cards(playoff, rules, leader_needs, other_needs);
+  return winning_cards(state, decision.game.rules());
 }
 
 Action best_card(const Decision& decision, const State& state, Faces winners) {

@@ -18,6 +18,12 @@ inline std::uint64_t checksum_of(std::string_view bytes) {
   return hash;
 }
 
+inline std::string hexadecimal(std::uint64_t number) {
+  std::string digits;
+  for (int shift = 60; shift >= 0; shift -= 4) digits += "0123456789abcdef"[number >> shift & 15];
+  return digits;
+}
+
 class ByteWriter {
  public:
   ByteWriter(std::string_view magic, int version) : bytes_(magic) { number(version, 4); }

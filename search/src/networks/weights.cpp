@@ -73,9 +73,7 @@ Weights Weights::from_bytes(std::string_view bytes) {
     reader.floats(network->parameters());
   }
   reader.finish();
-  for (auto byte = bytes.rbegin(); byte != bytes.rbegin() + 8; ++byte) {
-    for (const int shift : {4, 0}) weights.checksum += "0123456789abcdef"[*byte >> shift & 15];
-  }
+  weights.checksum = hexadecimal(checksum_of(bytes.substr(0, bytes.size() - 8)));
   return weights;
 }
 

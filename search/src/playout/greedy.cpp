@@ -79,6 +79,7 @@ Greedy::Greedy(const Rules& rules, Suit trump, const GreedyWeights& weights)
   }
   for (int i = 0; i < kDeclarations; ++i) declared_[i] = rules.points(action_with_id(kFaces + i), trump);
   declared_[id_of(Action::kExchange) - kFaces] = kMaxMeldPoints + 1;  // it costs no meld
+  if (rules.free_dix) declared_[id_of(Action::kDix) - kFaces] = kMaxMeldPoints;
   for (int i = 0; i < 10; ++i) {
     const Action meld = action_with_id(id_of(Action::kRun) + i);
     const MeldShape& shape = shape_of(meld, trump);

@@ -74,7 +74,7 @@ constexpr bool stock_tricks_support(const Rules& rules) {
 }
 
 constexpr bool playoff_supports(Rules rules) {
-  rules.fresh_card = false;
+  rules.fresh_card = rules.free_dix = rules.raise_pinochle = rules.rounding = false;
   return stock_tricks_support(rules);
 }
 

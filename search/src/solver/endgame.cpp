@@ -34,10 +34,12 @@ Table solved_table(Solver& solver, const State& state, const Rules& rules, float
   const int leader = table.leader();
   const int left = points_left(playoff, rules);
   const int taken = (left + playoff_margin(solver, playoff, rules, reward_for(leader, guess))) / 2;
-  // Counts what is left as `at_end` does, on top of any running count.
+  // Counts all the cards as `at_end` does, in place of any running count.
   Rules at_end = rules;
   at_end.counting = Counting::kAtEnd;
-  if (rules.counting == Counting::kRunning) table.card_points = {};
+  if (rules.counting == Counting::kRunning) {
+    for (const int seat : {0, 1}) table.scores[seat] -= table.card_points[seat];
+  }
   table.take_trick(leader, taken, at_end);
   table.take_trick(leader ^ 1, left - taken, at_end);
   table.trick = kTricks;

@@ -1,11 +1,11 @@
 #include "solver/race.hpp"
 
-#include <cassert>
 #include <cstdint>
 #include <limits>
 #include <unordered_map>
 #include <utility>
 
+#include "solver/endgame.hpp"
 #include "solver/moves.hpp"
 
 namespace pinochle {
@@ -17,9 +17,14 @@ struct Needs {
   int other = 0;
 };
 
+struct Course {
+  Needs needs;
+  int last_trick = solver::kLastTrickScore;
+};
+
 class Race {
  public:
-  explicit Race(const Rules& rules) : rules_(rules) {}
+  Race(const Rules& rules, int last_trick) : rules_(rules), last_trick_(last_trick) {}
 
   // Whether this card wins for its player.
   bool wins(const Playoff& playoff, Card card, Needs needs) {
@@ -28,7 +33,7 @@ class Race {
     const bool taken = solver::takes_lead(playoff, card);
     if (taken) std::swap(needs.leader, needs.other);
     needs.leader -= solver::trick_score(*playoff.led, card, rules_);
-    if (next.other.empty()) needs.leader -= solver::kLastTrickScore;
+    if (next.other.empty()) needs.leader -= last_trick_;
     return leader_wins(next, needs) == taken;
   }
 
@@ -60,20 +65,45 @@ class Race {
   }
 
   const Rules& rules_;
+  int last_trick_;
   std::unordered_map<Hands, Known, Hash> known_;
 };
 
+std::optional<Course> running_course(const Table& table, int left, const Rules& rules) {
+  const int leader = rules.target - table.scores[table.leader()];
+  const int other = rules.target - table.scores[table.leader() ^ 1];
+  if (leader + other > left) return {};
+  return Course{{solver::kScorePerPoint * leader, solver::kScorePerPoint * other}};
+}
+
+// The higher total is a race too, for the points that put the leader ahead. Those that only draw level are
+// enough with the last trick, so that is made worth the gap between the two.
+std::optional<Course> course_to_the_count(const Table& table, int left, const Rules& rules) {
+  const auto total = [&](int seat, int taken) { return table.scores[seat] + rules.counted(table.card_points[seat] + taken); };
+  int level = 0;
+  int ahead = 0;
+  for (int taken = 0; taken <= left; ++taken) {
+    const int own = total(table.leader(), taken);
+    const int other = total(table.leader() ^ 1, left - taken);
+    if (std::max(own, other) < rules.target) return {};
+    level += own < other ? 1 : 0;
+    ahead += own <= other ? 1 : 0;
+  }
+  const int gap = ahead - level;
+  return Course{{solver::kScorePerPoint * ahead, solver::kScorePerPoint * (left + gap - ahead + 1)},
+                solver::kScorePerPoint * (kLastTrickPoints + gap)};
+}
+
 }  // namespace
 
-Faces winning_cards(const Playoff& playoff, const Rules& rules, int leader_needs, int other_needs) {
+std::optional<Faces> winning_cards(const State& state, const Rules& rules) {
+  const Playoff playoff = playoff_of(state);
   const int left = solver::points_left(playoff, rules);
-  assert(leader_needs + other_needs <= left);
-  // The higher total is a race too: for more than half of what is left, after making up the difference.
-  const int ahead = other_needs - leader_needs;
-  const Needs needs = rules.counting == Counting::kRunning
-                          ? Needs{solver::kScorePerPoint * leader_needs, solver::kScorePerPoint * other_needs}
-                          : Needs{left - ahead + 1, left + ahead + 1};
-  Race race(rules);
+  const std::optional<Course> course =
+      (rules.counting == Counting::kRunning ? running_course : course_to_the_count)(state.table, left, rules);
+  if (!course) return {};
+  const Needs needs = course->needs;
+  Race race(rules, course->last_trick);
   Faces cards = 0;
   for (const int card : BitsOf(solver::legal_cards(playoff, rules.must_head))) {
     if (race.wins(playoff, Card(card), needs)) cards |= Card(card).bit();

@@ -1,19 +1,17 @@
 // The playoff of a deal that must end the match, where the most points need not win.
 #pragma once
 
-#include <compare>
+#include <optional>
 
-#include "pinochle/cards.hpp"
-#include "pinochle/rules.hpp"
-#include "pinochle/search/playoff.hpp"
+#include "pinochle/state.hpp"
 
 namespace pinochle {
 
-// The cards with which the player to move wins the match by force, or none.
+// The cards with which the player to move wins the match by force, which may be none. Nothing at all if the
+// deal need not end the match, where the most points are also the best.
 //
-// The needs are what each player lacks of the target once the cards already won are counted, and together
-// they must not exceed the points left. Under `counting=running` both are positive, and the first to get
-// there wins. Under `at_end` the higher total wins, and of equal totals the one with the last trick.
-Faces winning_cards(const Playoff& playoff, const Rules& rules, int leader_needs, int other_needs);
+// Under `counting=running` the first to reach the target wins. Under `at_end` the higher total wins, and of
+// equal totals the one with the last trick.
+std::optional<Faces> winning_cards(const State& state, const Rules& rules);
 
 }  // namespace pinochle

@@ -33,7 +33,7 @@ class PinochleGame {
 
   // The card that a player draws after this action.
   int secret(const State& state, int action, int player) const {
-    if (state.table.phase != Phase::kMeld || action == id_of(Action::kExchange)) return -1;
+    if (state.table.phase != Phase::kMeld || !rules_.leads_to_draw(action_with_id(action))) return -1;
     return state.stock.at(2 * state.table.trick + (player == state.player() ? 0 : 1)).id();
   }
 
