@@ -2,7 +2,7 @@
 #include <set>
 
 #include "binding.hpp"
-#include "networks/weights.hpp"
+#include "networks/large_evaluator.hpp"
 #include "pinochle/notation.hpp"
 #include "pinochle/search/objective.hpp"
 
@@ -31,12 +31,21 @@ py::object checksum_of(const Agent& agent) {
   return agent.weights() ? py::object(py::str(agent.weights()->checksum)) : py::none();
 }
 
+py::dict agent_options(const AgentObject& agent);
+
 py::tuple saved_agent(const AgentObject& agent) {
   return py::make_tuple(agent.spec(), agent.seed(), checksum_of(agent), agent.seed_was_drawn);
 }
 
 AgentObject loaded_agent(const py::tuple& fields) {
   AgentObject agent = make_agent(fields[0], fields[1]);
+  // The shipped networks have moved on, but those of the first release are still there by name.
+  const bool had_first = fields.size() == 2 || py::cast(Weights::kFirstChecksum).equal(fields[2]);
+  if (had_first && agent.weights() && py::len(agent_options(agent)["weights"]) == 0) {
+    const std::string spec = agent.spec(false);
+    const char* joint = spec.find(':') == std::string::npos ? ":weights=" : ",weights=";
+    agent = make_agent(py::str(spec + joint + std::string(Weights::kFirstName)), fields[1]);
+  }
   if (fields.size() == 2) return agent;
   if (!py::isinstance<py::bool_>(fields[3])) throw py::value_error("this pickle is damaged");
   if (!checksum_of(agent).equal(fields[2])) {
@@ -189,9 +198,12 @@ std::shared_ptr<const Weights> shipped_weights() {
 }
 
 void warn_of_other_rules(const Agent& agent, const Rules& rules) {
-  if (!agent.weights() || without_target(agent.weights()->rules) == without_target(rules)) return;
+  if (!agent.weights()) return;
+  const Weights& weights = *agent.weights();
+  const Rules trained = agent.name() == "network" ? weights.large->rules.value_or(rules) : weights.small_for(rules).rules;
+  if (without_target(trained) == without_target(rules)) return;
   static std::set<std::string> said;  // guarded by the GIL
-  const std::string warning = "the networks were trained for the rules " + agent.weights()->rules.spec() +
+  const std::string warning = "the networks were trained for the rules " + trained.spec() +
                               ", not " + rules.spec() + "; `pinochle train --rules` makes fitting ones";
   if (said.insert(warning).second && PyErr_WarnEx(PyExc_UserWarning, warning.c_str(), 1) != 0)
     throw py::error_already_set();

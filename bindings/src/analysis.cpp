@@ -59,11 +59,6 @@ int lead_in_deal(const View& view) {
   return view.position.seat == 0 ? first : -first;
 }
 
-template <class Method>
-void add_method(const py::object& cls, const char* name, Method method, const char* doc = "") {
-  cls.attr(name) = py::cpp_function(method, py::name(name), py::is_method(cls), doc);
-}
-
 }  // namespace
 
 void bind_analysis_tools(py::module_& module) {

@@ -100,6 +100,11 @@ std::vector<Card> cards_from(py::handle value, const std::string& what) {
   return cards;
 }
 
+Deck deck_from(py::handle value) {
+  return parse_deck(py::isinstance<py::str>(value) ? text_from(value, "a deck")
+                                                   : to_text(cards_from(value, "a deck")));
+}
+
 Action action_from(py::handle value) {
   if (py::isinstance<ActionObject>(value)) return value.cast<ActionObject>().action;
   if (py::isinstance<py::str>(value)) return parse_action(text_from(value, "an action"));

@@ -16,6 +16,8 @@ namespace pinochle::python {
 namespace py = pybind11;
 using py::literals::operator""_a;
 
+inline constexpr int kLongestList = 1'000'000;
+
 // An enum would appear in Python as a plain number.
 struct ActionObject {
   Action action;
@@ -39,7 +41,20 @@ Scores scores_from(py::handle value);
 Rules rules_from(py::handle value);
 Card card_from(py::handle value);
 std::vector<Card> cards_from(py::handle value, const std::string& what);
+Deck deck_from(py::handle value);
 Action action_from(py::handle value);
+// Copies of a list's items, which must all be of this class.
+template <class T>
+std::vector<T> list_from(py::handle value, const std::string& what, const std::string& wanted) {
+  if (!py::isinstance<py::iterable>(value) || py::isinstance<py::str>(value)) wrong_type(value, what, "a list of " + wanted + "s");
+  std::vector<T> items;
+  for (const py::handle item : value) {
+    if (!py::isinstance<T>(item)) wrong_type(item, "each of " + what, "a " + wanted);
+    if (items.size() == kLongestList) throw py::value_error(what + " may have at most 1,000,000 items");
+    items.push_back(item.cast<T>());
+  }
+  return items;
+}
 
 py::list to_list(Cards cards);
 py::list to_list(Actions actions);
@@ -81,6 +96,25 @@ py::class_<T> public_class(py::module_& module, const char* name, const char* do
   return cls;
 }
 
+template <class Method, class... Extra>
+void add_method(const py::object& cls, const char* name, Method method, const Extra&... extra) {
+  cls.attr(name) = py::cpp_function(method, py::name(name), py::is_method(cls), extra...);
+}
+
+// Refuses a call while another has let go of the GIL in the same object, or has called back into Python.
+class Busy {
+ public:
+  explicit Busy(bool& flag) : flag_(flag) {
+    if (std::exchange(flag, true)) throw py::value_error("this object is in use by another call");
+  }
+  Busy(const Busy&) = delete;
+  Busy& operator=(const Busy&) = delete;
+  ~Busy() { flag_ = false; }
+
+ private:
+  bool& flag_;
+};
+
 // Gives the fields of a pickled state, after its version. `counts` has their number in each version.
 py::tuple unpickled_fields(py::handle state, const std::vector<std::size_t>& counts);
 py::tuple reduced(py::handle cls, std::size_t version, const py::tuple& fields);
@@ -110,6 +144,9 @@ void bind_cards(py::module_& module);
 void bind_deals(py::module_& module);
 void bind_agents(py::module_& module);
 void bind_games(py::module_& module);
+void bind_environments(py::module_& module);
+void bind_networks(py::module_& module);
+void bind_search(py::module_& module);
 void bind_practice(py::module_& module);
 void bind_playoffs(py::module_& module);
 void bind_learning(py::module_& module);

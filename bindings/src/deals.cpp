@@ -10,11 +10,6 @@
 namespace pinochle::python {
 namespace {
 
-Deck deck_from(py::handle value) {
-  return parse_deck(py::isinstance<py::str>(value) ? text_from(value, "a deck")
-                                                   : to_text(cards_from(value, "a deck")));
-}
-
 Deal make_deal(py::handle seed, py::handle deck, py::handle rules, py::handle dealer, py::handle scores) {
   if (!seed.is_none() && !deck.is_none()) throw py::value_error("give a seed or a deck, not both");
   return Deal(deck.is_none() ? shuffled_deck(seed_from(seed)) : deck_from(deck), rules_from(rules),

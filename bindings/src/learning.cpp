@@ -1,53 +1,12 @@
-// The trainer, observations, and the batched environment. The Python package wraps them.
+// The small networks' trainer, the luck, and the benchmarks' workloads.
 #include "arrays.hpp"
 #include "analysis/luck.hpp"
-#include "arena/batch.hpp"
 #include "arena/workloads.hpp"
 #include "binding.hpp"
 #include "training/trainer.hpp"
 
 namespace pinochle::python {
 namespace {
-
-// Fresh arrays each time, so that a caller may keep them. The GIL stays held: it guards the batch, and a
-// step is short.
-template <class Fill>
-py::tuple filled(const DealBatch& batch, Fill fill) {
-  const int size = batch.size();
-  py::array_t<std::int16_t> observations({size, kObservationSize});
-  py::array_t<bool> legal({size, kActions});
-  py::array_t<std::int8_t> players(size);
-  py::array_t<std::int32_t> rewards({size, 2});
-  py::array_t<bool> done(size);
-  fill(DealBatch::Outputs{span_of(observations), span_of(legal), span_of(players), span_of(rewards),
-                          span_of(done)});
-  return py::make_tuple(observations, legal, players, rewards, done);
-}
-
-void bind_batch(py::module_& module) {
-  constexpr int kMostDeals = 1'000'000;
-  py::class_<DealBatch>(module, "DealBatch")
-      .def(py::init([](py::handle size, py::handle rules) {
-        return DealBatch(whole_number(size, "size", 1, kMostDeals), 0, rules_from(rules));
-      }))
-      .def("reset",
-           [](DealBatch& self, py::handle seed) {
-             return filled(self,
-                           [&](const DealBatch::Outputs& outputs) { self.reset(seed_from(seed), outputs); });
-           })
-      .def("step", [](DealBatch& self,
-                      const py::array_t<std::int64_t, py::array::c_style | py::array::forcecast>& actions) {
-        return filled(self, [&](const DealBatch::Outputs& outputs) {
-          self.step({actions.data(), static_cast<std::size_t>(actions.size())}, outputs);
-        });
-      });
-  module.attr("OBSERVATION_SIZE") = kObservationSize;
-  module.def("observe", [](const View& view) {
-    py::array_t<std::int16_t> observation(kObservationSize);
-    observe(view.position, span_of(observation).first<kObservationSize>());
-    return observation;
-  });
-}
 
 // `against` is a `policy` or a `greedy` agent to answer, and `start` an agent whose weights to start from.
 std::unique_ptr<Trainer> make_trainer(const Rules& rules, py::handle seed, std::uint64_t deals,
@@ -102,7 +61,6 @@ void bind_workloads(py::module_& module) {
 }  // namespace
 
 void bind_learning(py::module_& module) {
-  bind_batch(module);
   bind_trainer(module);
   bind_workloads(module);
   module.def("luck", &luck_of, "deal"_a,

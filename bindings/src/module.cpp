@@ -9,6 +9,9 @@ PYBIND11_MODULE(engine, module) {
   bind_games(module);
   bind_playoffs(module);
   bind_learning(module);
+  bind_environments(module);
+  bind_networks(module);
+  bind_search(module);
   bind_practice(module);
   bind_analysis_tools(module);
 

@@ -110,6 +110,8 @@ View View::typed(const Position& position, const Rules& rules) {
   return {rules, position, {}, {before_cards(0), before_cards(1)}, {}, position.upcard, {}};
 }
 
+std::optional<Deck> View::deck_behind(const State& world, Rng& rng) const { return DeckBuilder(*this).build(world, rng); }
+
 Deal View::sample(std::uint64_t seed) const {
   if (is_typed())
     throw std::invalid_argument("a typed position has no history, so no whole deal stands behind it");

@@ -2,7 +2,8 @@
 
 Each network corrects a small one's guess. The policy gives points, not logits. A critic that sees both hands
 values the world after a few of its actions, and the policy regresses on those values. So it learns their
-average over the hands that it cannot see.
+average over the hands that it cannot see. Most of the noise of that one true hand is taken out by imagining
+others, from the policy's own guess at the opponent's cards.
 """
 
 from collections import deque
@@ -19,14 +20,15 @@ from pinochle_ai._training.recipe import Shape
 from pinochle_ai._training.tower import Tower
 
 TRIED = 4  # actions valued at each decision
+IMAGINED = 8  # further worlds in which the small networks value them
 LAMBDA = 0.75
 RETURN_STEPS = 10  # by when little of a return is left
-FIRST_TEMPERATURE, LAST_TEMPERATURE = 2.5, 1.0  # in points, of the action that is played
+FIRST_TEMPERATURE, LAST_TEMPERATURE = 2.0, 0.8  # in points, of the action that is played
 ATTENTION = 5.0  # the temperature at which the other actions are drawn, and all are weighted
-MATRIX_RATE, OTHER_RATE = 0.0025, 0.001
+MATRIX_RATE, OTHER_RATE = 0.003, 0.0012
 WARM_UP = 0.005  # of the run
 MATCH_WEIGHT = 0.3  # near the target a card's worth swings far more
-CONCEALED_WEIGHT, OWN_WORTH_WEIGHT = 3.0, 0.05
+CONCEALED_WEIGHT, OWN_WORTH_WEIGHT = 2.0, 0.05
 
 
 class _Step(NamedTuple):
@@ -97,15 +99,18 @@ class Learner(nn.Module):
             tried = _drawn(merits, temperature, luck)
             afters, after_guesses, after_signs = map(self._tensor, deals.try_out(tried.cpu().numpy()))
             worths = after_guesses + after_signs * self._ask_critic(afters.flatten(0, 1)).view_as(after_signs)
+            imagined = self._tensor(deals.imagine(tried.cpu().numpy(), conceals.detach().cpu().numpy(), IMAGINED))
+            targets = worths + (imagined - after_guesses) * IMAGINED / (IMAGINED + 1)
             merits = merits.gather(1, tried)
-            expected = ((merits / LAST_TEMPERATURE).softmax(1) * worths).sum(1)
+            chances = (merits / LAST_TEMPERATURE).softmax(1)
+            expected, own_target = (chances * worths).sum(1), sign * ((chances * targets).sum(1) - banked)
             attention = (merits / ATTENTION).softmax(1)
         # Only the differences between the actions matter.
-        errors = points.gather(1, tried) - sign[:, None] * worths
+        errors = points.gather(1, tried) - sign[:, None] * targets
         errors = errors - (attention * errors).sum(1, keepdim=True)
         weight = torch.where(for_match, MATCH_WEIGHT, 1.0)
         losses = (attention * errors.square()).sum(1) / tower.POINTS_PER_ACTION_UNIT**2
-        losses = losses + OWN_WORTH_WEIGHT * ((own_worth - sign * (expected - banked)) / tower.POINTS_PER_WORTH_UNIT).square()
+        losses = losses + OWN_WORTH_WEIGHT * ((own_worth - own_target) / tower.POINTS_PER_WORTH_UNIT).square()
         guessing = functional.binary_cross_entropy_with_logits(conceals, concealed.float())
         ending = self._tensor(deals.step(tried[:, 0].cpu().numpy()))
         step = _Step(afters[:, 0].clone(), after_guesses[:, 0], after_signs[:, 0], weight, worths[:, 0], expected, ending)

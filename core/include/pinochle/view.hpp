@@ -3,9 +3,11 @@
 
 #include <array>
 #include <cstdint>
+#include <optional>
 
 #include "pinochle/history.hpp"
-#include "pinochle/position.hpp"
+#include "pinochle/random.hpp"
+#include "pinochle/state.hpp"
 
 namespace pinochle {
 
@@ -33,6 +35,9 @@ struct View {
   // A whole deal, played from its first card, that gives this player this view.
   // Throws std::invalid_argument if it `is_typed()`.
   Deal sample(std::uint64_t seed) const;
+  // A deck that leads to this view and to one of the Sampler's worlds. Under `fresh_card` a meld can rule a
+  // world out, and then there is none. The view must not be typed.
+  std::optional<Deck> deck_behind(const State& world, Rng& rng) const;
 
   bool operator==(const View&) const = default;
 };

@@ -1,10 +1,11 @@
 #include "pinochle/search/agent.hpp"
 
+#include <filesystem>
 #include <stdexcept>
 
 #include "agents/decision.hpp"
 #include "agents/registry.hpp"
-#include "networks/weights.hpp"
+#include "networks/large_evaluator.hpp"
 
 namespace pinochle {
 namespace {
@@ -33,7 +34,11 @@ Analysis Player::analyse(const Turn& /*turn*/) const {
 
 Agent::Agent(std::string_view spec, std::uint64_t seed, const std::string& shipped_weights)
     : Agent(located(spec, seed,
-                    [&](const std::string& named) { return named.empty() ? shipped_weights : named; })) {}
+                    [&](const std::string& named) { 
+                      const std::string_view file = Weights::shipped_file(named);
+                      if (file.empty()) return named.empty() ? shipped_weights : named;
+                      return std::filesystem::path(shipped_weights).replace_filename(file).string();
+                    })) {}
 
 Agent::Agent(std::shared_ptr<Player> player, std::uint64_t seed, std::shared_ptr<const Model> model)
     : player_(std::move(player)), model_(std::move(model)), seed_(seed) {
@@ -56,7 +61,12 @@ Agent Agent::located(std::string_view spec, std::uint64_t seed, const Locate& lo
     throw std::invalid_argument("weights are given, but none of these options uses a network");
   const std::string path = player->uses_networks() ? locate(named) : "";
   std::shared_ptr<const Weights> weights = path.empty() ? nullptr : Weights::cached(path);
-  Agent agent(std::move(player), seed, weights);
+  std::shared_ptr<const Model> model = weights;
+  if (weights && player->uses_large_networks()) {
+    if (!weights->large) throw std::invalid_argument(path + " has no large networks; `pinochle train --network large` makes them");
+    model = weights->large;
+  }
+  Agent agent(std::move(player), seed, model);
   agent.weights_ = std::move(weights);
   return agent;
 }

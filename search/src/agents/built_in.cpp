@@ -32,7 +32,7 @@ Action BuiltInPlayer::act(const Turn& turn) const {
 Action BuiltInPlayer::choose(const Turn& turn, Actions allowed) const { return decide(turn, allowed); }
 
 Action BuiltInPlayer::decide(const Turn& turn, Actions allowed) const {
-  const Decision decision(turn, objective, allowed, false);
+  const Decision decision(turn, objective_at(turn), allowed, false);
   if (const std::optional<Action> win = winning_action(decision)) return *win;
   const Action best = solves(turn) ? best_playoff_card(decision) : search(decision).best;
   // A search for the best action alone may have left the others unexplored.
@@ -52,6 +52,7 @@ Analysis BuiltInPlayer::analyse(const Turn& turn) const {
   if (win && verdict.result.visits[id_of(*win)] == 0) {
     verdict.result.count(id_of(*win), decision.game.reward(Table{.led = {}, .winner = 0}));
   }
+  if (objective_at(turn) != objective) verdict.best = decide(turn, decision.allowed);
   Analysis analysis = analysis_of(verdict, decision.game, decision.allowed);
   analysis.seconds = std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
   return analysis;

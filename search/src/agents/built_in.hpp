@@ -19,6 +19,9 @@ class BuiltInPlayer : public Player {
   // Unless overridden, throws as `Player::analyse` does.
   virtual Verdict search(const Decision& decision) const;
 
+  // Whether the solver plays for the match where the deal must end it, even if the objective is points.
+  virtual bool races() const { return false; }
+
   void add_solver(Options& options);
   void add_weights_and_habits(Options& options);
 
@@ -28,6 +31,7 @@ class BuiltInPlayer : public Player {
  private:
   Action decide(const Turn& turn, Actions allowed) const;
   bool solves(const Turn& turn) const { return solver && turn.view.position.table.in_playoff(); }
+  Objective objective_at(const Turn& turn) const { return solves(turn) && races() ? Objective::kMatch : objective; }
 
   std::string weights_;
   Restriction never_;

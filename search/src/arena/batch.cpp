@@ -1,101 +1,104 @@
 #include "arena/batch.hpp"
 
 #include <algorithm>
-#include <cstring>
 #include <stdexcept>
 
 #include "pinochle/notation.hpp"
-#include "pinochle/random.hpp"
 #include "pinochle/search/objective.hpp"
+#include "pinochle/search/parallel.hpp"
 
 namespace pinochle {
-namespace {
 
-// The eight bits of a byte, one to an entry.
-template <class Entry>
-constexpr auto kBitsOfByte = [] {
-  std::array<std::array<Entry, 8>, 256> table{};
-  for (unsigned byte = 0; byte < 256; ++byte) {
-    for (const int bit : BitsOf(byte)) table[byte][bit] = 1;
-  }
-  return table;
-}();
-
-std::int16_t* write_counts(Cards cards, std::int16_t* out) {
-  using Eight [[gnu::vector_size(16)]] = std::int16_t;
-  const auto spread = [](Faces bits) { return std::bit_cast<Eight>(kBitsOfByte<std::int16_t>[bits & 255]); };
-  for (int shift = 0; shift < kFaces; shift += 8) {
-    const Eight counts = spread(cards.first() >> shift) + spread(cards.second() >> shift);
-    std::memcpy(out + shift, &counts, sizeof counts);
-  }
-  return out + kFaces;
+DealBatch::DealBatch(Plan plan) : plan_(std::move(plan)), slots_(plan_.size) {
+  plan_.threads = std::min(plan_.threads, plan_.size);
+  endings_.resize(plan_.threads);
+  // A Deal takes no target beyond the largest, which is out of reach under any sane points.
+  if (plan_.scores.empty()) plan_.rules.target = plan_.opponent ? kMaxTarget : kNoTarget;
+  for (const Scores scores : plan_.scores) Deal(shuffled_deck(0), plan_.rules, 1, scores).legal();
+  if (plan_.opponent) deals_.assign(slots_.size(), Deal(shuffled_deck(0)));
 }
 
-}  // namespace
-
-void observe(const Position& position, std::span<std::int16_t, kObservationSize> observation) {
-  const Table& table = position.table;
-  const Cards led(table.phase == Phase::kReply ? table.led.bit() : 0, 0);
-  const Cards upcard(table.in_playoff() ? 0 : position.upcard.bit(), 0);
-  std::int16_t* out = observation.data();
-  for (const Cards cards :
-       {position.own.held, position.own.face_up, position.other.held, position.gone, led, upcard}) {
-    out = write_counts(cards, out);
-  }
-  for (const Cards cards : position.own.served) out = write_counts(cards, out);
-  for (const Cards cards : position.other.served) out = write_counts(cards, out);
-  std::fill_n(out, 8, 0);
-  out[static_cast<int>(table.trump)] = 1;
-  out[4 + static_cast<int>(table.phase)] = 1;
-  out[8] = static_cast<std::int16_t>(position.is_my_turn());
-  out[9] = static_cast<std::int16_t>(table.dealer == position.seat);
-  out[10] = table.trick;
-  out[11] = static_cast<std::int16_t>(position.face_down_stock());
-  for (const int side : {0, 1}) {
-    out[12 + side] = static_cast<std::int16_t>(std::min<int>(table.scores[position.seat ^ side], INT16_MAX));
-    out[14 + side] = static_cast<std::int16_t>(table.card_points[position.seat ^ side]);
-  }
+template <class Work>
+void DealBatch::each_row(const Poll& poll, Work work) {
+  ready_ = false;
+  run_on_threads(plan_.threads, poll, [&](int thread, const Poll& own_poll) {
+    endings_[thread].clear();
+    const std::size_t end = slots_.size() * (thread + 1) / plan_.threads;
+    for (std::size_t row = slots_.size() * thread / plan_.threads; row < end; ++row) work(row, thread, own_poll);
+  });
+  ready_ = true;
 }
 
-DealBatch::DealBatch(int size, std::uint64_t seed, const Rules& rules)
-    : rules_(without_target(rules)), slots_(size) {
-  start(seed);
+Deck DealBatch::deck_of(std::size_t row) const {
+  const std::uint64_t number = slots_[row].dealt - 1;
+  if (plan_.decks.empty()) return shuffled_deck(derive_seed(derive_seed(seed_, row), number));
+  return plan_.decks[(number * slots_.size() + row) % plan_.decks.size()];
 }
 
-void DealBatch::start(std::uint64_t seed) {
-  for (std::size_t row = 0; row < slots_.size(); ++row) {
-    slots_[row].seed = derive_seed(seed, row);
-    slots_[row].dealt = 0;
-    deal(slots_[row]);
+void DealBatch::deal(std::size_t row) {
+  Slot& slot = slots_[row];
+  // Against an opponent the learner keeps seat 0, and so has to deal half of the time.
+  const int dealer = plan_.opponent ? 1 ^ static_cast<int>((row + slot.dealt) & 1) : 1;
+  ++slot.dealt;
+  const Deck deck = deck_of(row);
+  slot.rewarded = plan_.scores.empty() ? Scores{} : plan_.scores[row];
+  slot.world = {State::dealt(deck, plan_.rules, dealer, slot.rewarded), {}, {}};
+  slot.legal = slot.world.state.legal(plan_.rules);
+  if (plan_.opponent) deals_[row] = Deal(deck, plan_.rules, dealer, slot.rewarded);
+}
+
+// A dix can win the match before the learner has had a turn.
+void DealBatch::deal_until_asked(std::size_t row, const Poll& poll) {
+  constexpr int kMostTries = 1000;
+  for (int tries = 0; tries < kMostTries; ++tries) {
+    deal(row);
+    let_opponent_play(row, poll);
+    if (slots_[row].legal != 0) return;
   }
+  throw std::invalid_argument("with these decks and scores, every deal of row " + std::to_string(row) +
+                              " ends before its first step");
 }
 
-void DealBatch::deal(Slot& slot) const {
-  slot.state = State::dealt(shuffled_deck(derive_seed(slot.seed, slot.dealt++)), rules_);
-  slot.legal = slot.state.legal(rules_);
-  slot.gone = {};
-  slot.rewarded = {};
+void DealBatch::apply(std::size_t row, Action action) {
+  Slot& slot = slots_[row];
+  slot.world.apply(action, plan_.rules);
+  slot.legal = slot.world.state.legal(plan_.rules);
+  if (plan_.opponent) deals_[row].apply(action);
+}
+
+void DealBatch::let_opponent_play(std::size_t row, const Poll& poll) {
+  if (!plan_.opponent) return;
+  for (const Deal& deal = deals_[row]; !deal.is_over() && deal.player() == 1;) {
+    if (poll) poll();
+    const Agent agent = plan_.opponent->with_seed(derive_seed(derive_seed(~seed_, row), slots_[row].dealt));
+    apply(row, agent.cheats() ? agent.cheat(deal, poll) : agent.act(deal.view(1), poll));
+  }
 }
 
 void DealBatch::show(std::size_t row, const Outputs& outputs) const {
-  const Slot& slot = slots_[row];
-  observe(slot.state.position(slot.state.player(), slot.gone),
-          outputs.observations.subspan(row * kObservationSize).first<kObservationSize>());
-  for (int first = 0; first < kActions; first += 8) {
-    std::memcpy(&outputs.legal[row * kActions + first], kBitsOfByte<bool>[slot.legal >> first & 255].data(),
-                std::min(8, kActions - first));
-  }
-  outputs.players[row] = static_cast<std::int8_t>(slot.state.player());
+  const TracedState& world = slots_[row].world;
+  const int player = world.state.player();
+  write_observation(world.state.position(player, world.gone), outputs.observations, row);
+  write_legal(slots_[row].legal, outputs.legal, row);
+  outputs.players[row] = static_cast<std::int8_t>(player);
+  if (!outputs.events.empty()) write_events(deck_of(row), world, plan_.rules, outputs.events, row);
+  if (!outputs.hidden.empty()) write_cards(world.state.hands[player ^ 1].concealed(), outputs.hidden, row);
 }
 
-void DealBatch::reset(std::uint64_t seed, const Outputs& outputs) {
-  start(seed);
-  for (std::size_t row = 0; row < slots_.size(); ++row) show(row, outputs);
+void DealBatch::reset(std::uint64_t seed, const Outputs& outputs, const Poll& poll) {
+  seed_ = seed;
+  each_row(poll, [&](std::size_t row, int /*thread*/, const Poll& own_poll) {
+    slots_[row].dealt = 0;
+    deal_until_asked(row, own_poll);
+    show(row, outputs);
+  });
   std::ranges::fill(outputs.rewards, 0);
   std::ranges::fill(outputs.done, false);
+  std::ranges::fill(outputs.winners, -1);
 }
 
-void DealBatch::step(std::span<const std::int64_t> actions, const Outputs& outputs) {
+void DealBatch::step(std::span<const std::int64_t> actions, const Outputs& outputs, const Poll& poll) {
+  if (!ready_) throw std::invalid_argument("call reset() before step(), and after a step that was interrupted");
   if (actions.size() != slots_.size()) {
     throw std::invalid_argument("got " + std::to_string(actions.size()) + " actions for " +
                                 std::to_string(slots_.size()) + " deals");
@@ -107,20 +110,59 @@ void DealBatch::step(std::span<const std::int64_t> actions, const Outputs& outpu
                                 std::to_string(row) + ", which may choose from " +
                                 actions_to_text(slots_[row].legal));
   }
-  for (std::size_t row = 0; row < slots_.size(); ++row) {
+  each_row(poll, [&](std::size_t row, int thread, const Poll& own_poll) {
     Slot& slot = slots_[row];
-    const Action action = action_with_id(static_cast<int>(actions[row]));
-    if (is_play(action)) slot.gone.add(card_of(action));
-    slot.state.apply(action, rules_);
-    slot.legal = slot.state.legal(rules_);
+    const State& state = slot.world.state;
+    const int actor = state.player();
+    apply(row, action_with_id(static_cast<int>(actions[row])));
+    let_opponent_play(row, own_poll);
     for (const int seat : {0, 1}) {
-      outputs.rewards[2 * row + seat] = slot.state.table.scores[seat] - slot.rewarded[seat];
-      slot.rewarded[seat] = slot.state.table.scores[seat];
+      outputs.rewards[2 * row + seat] = state.table.scores[seat] - slot.rewarded[seat];
+      slot.rewarded[seat] = state.table.scores[seat];
     }
-    outputs.done[row] = slot.state.is_over();
-    if (slot.state.is_over()) deal(slot);
+    outputs.done[row] = state.is_over();
+    outputs.winners[row] = static_cast<std::int8_t>(state.table.winner == Table::kNobody ? -1 : state.table.winner);
+    if (state.is_over()) {
+      endings_[thread].push_back(state.position(actor, slot.world.gone));
+      deal_until_asked(row, own_poll);
+    }
     show(row, outputs);
+  });
+}
+
+std::size_t DealBatch::endings() const {
+  std::size_t count = 0;
+  for (const std::vector<Position>& own : endings_) count += own.size();
+  return count;
+}
+
+void DealBatch::write_endings(std::span<std::int16_t> observations) const {
+  std::size_t row = 0;
+  for (const std::vector<Position>& own : endings_) {
+    for (const Position& position : own) write_observation(position, observations, row++);
   }
+}
+
+DealBatch::Progress DealBatch::progress(int row) const {
+  const Slot& slot = slots_[row];
+  Progress progress{slot.dealt, {}, slot.rewarded};
+  for (int step = 0; step < slot.world.trail.size(); ++step) progress.actions += static_cast<char>(slot.world.trail.action(step));
+  return progress;
+}
+
+void DealBatch::resume(std::uint64_t seed, std::span<const Progress> rows) {
+  if (rows.size() != slots_.size()) throw std::invalid_argument("this pickle is damaged");
+  seed_ = seed;
+  each_row(nullptr, [&](std::size_t row, int /*thread*/, const Poll& /*poll*/) {
+    Slot& slot = slots_[row];
+    slot.dealt = rows[row].deals - 1;
+    deal(row);
+    for (const unsigned char id : rows[row].actions) {
+      if (id >= kActions || (slot.legal >> id & 1) == 0) throw std::invalid_argument("this pickle is damaged");
+      apply(row, action_with_id(id));
+    }
+    slot.rewarded = rows[row].rewarded;
+  });
 }
 
 }  // namespace pinochle

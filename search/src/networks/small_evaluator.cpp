@@ -102,8 +102,8 @@ void SmallEvaluator::belief(const Moment& moment, std::span<const Cards> guesses
   });
 }
 
-std::unique_ptr<Evaluator> Weights::evaluator(const Rules& /*rules*/) const {
-  return std::make_unique<SmallEvaluator>(*this);
+std::unique_ptr<Evaluator> Weights::evaluator(const Rules& played) const {
+  return std::make_unique<SmallEvaluator>(small_for(played));
 }
 
 }  // namespace pinochle

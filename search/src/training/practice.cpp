@@ -3,6 +3,7 @@
 #include <limits>
 #include <stdexcept>
 
+#include "belief/marginal_sampler.hpp"
 #include "networks/choice.hpp"
 #include "networks/small_evaluator.hpp"
 #include "pinochle/search/parallel.hpp"
@@ -19,6 +20,14 @@ std::optional<Action> legal_action(const State& state, const Rules& rules, std::
   if (slotted < 0 || slotted >= kActions) return {};
   const Action action = action_with_id(large::slotted(static_cast<int>(slotted), state.table.trump));
   return (state.legal(rules) & bit_of(action)) != 0 ? std::optional(action) : std::nullopt;
+}
+
+TracedState world_after(TracedState world, Action action, const Rules& rules) {
+  world.apply(action, rules);
+  // The last draw holds no chance, and a playoff is judged better than the pass before it.
+  if (world.state.table.trick == kStockTricks - 1 && world.state.legal(rules) == bit_of(Action::kPass))
+    world.apply(Action::kPass, rules);
+  return world;
 }
 
 }  // namespace
@@ -112,11 +121,7 @@ void Practice::try_out(std::span<const std::int64_t> actions, const Afters& out)
       std::ranges::fill(out.inputs.subspan(place * kWidth, kWidth), 0);
       const std::optional<Action> action = legal_action(slot.world.state, slot.rules(), actions[place]);
       if (!action) continue;
-      TracedState& after = afters.emplace_back(slot.world);
-      after.apply(*action, slot.rules());
-      // The last draw holds no chance, and a playoff is judged better than the pass before it.
-      if (after.state.table.trick == kStockTricks - 1 && after.state.legal(slot.rules()) == bit_of(Action::kPass))
-        after.apply(Action::kPass, slot.rules());
+      afters.push_back(world_after(slot.world, *action, slot.rules()));
       places.push_back(place);
     }
     std::vector<float> margins(afters.size());
@@ -130,6 +135,38 @@ void Practice::try_out(std::span<const std::int64_t> actions, const Afters& out)
       out.signs[place] = reward_for(state.player(), 1);
       large::describe_for_critic(afters[i], rules, margins[i], plan_.opponent && state.player() == 1,
                                  out.inputs.subspan(place * kWidth, kWidth));
+    }
+  });
+}
+
+void Practice::imagine(std::span<const std::int64_t> actions, std::span<const float> conceals, int worlds, std::span<float> worths) {
+  const std::size_t each = actions.size() / slots_.size();
+  std::ranges::fill(worths, 0.0F);
+  in_shares([&](std::size_t first, std::span<Slot> slots, Evaluator& evaluator) {
+    std::vector<TracedState> afters;
+    std::vector<std::size_t> places;
+    std::vector<float> margins;
+    for (std::size_t row = first; row < first + slots.size(); ++row) {
+      Slot& slot = slots_[row];
+      const Position position = slot.world.moment().position;
+      std::array<float, kFaces> logits{};
+      for (int id = 0; id < kFaces; ++id) logits[id] = conceals[row * kFaces + large::slotted(id, position.table.trump)];
+      const MarginalSampler sampler(position, logits);
+      afters.clear();
+      places.clear();
+      for (int world = 0; world < worlds; ++world) {
+        const TracedState imagined{sampler(slot.rng), slot.world.gone, slot.world.trail};
+        for (std::size_t place = row * each; place < (row + 1) * each; ++place) {
+          if (const std::optional<Action> action = legal_action(imagined.state, slot.rules(), actions[place])) {
+            afters.push_back(world_after(imagined, *action, slot.rules()));
+            places.push_back(place);
+          }
+        }
+      }
+      margins.resize(afters.size());
+      evaluator.value(afters, margins);
+      for (std::size_t i = 0; i < afters.size(); ++i)
+        worths[places[i]] += large::worth(afters[i].state.table, slot.rules(), margins[i]) / static_cast<float>(worlds);
     }
   });
 }

@@ -9,6 +9,7 @@
 #include "pinochle/search/parallel.hpp"
 #include "pinochle/text.hpp"
 #include "solver/endgame.hpp"
+#include "training/adam.hpp"
 #include "training/self_play.hpp"
 
 namespace pinochle {
@@ -28,23 +29,6 @@ constexpr float kLastTemperature = 0.4F;
 // Trained weights need a gentler start, and only join the schedule here.
 constexpr float kWarmStart = 0.7F;
 
-// Adam (Kingma and Ba 2015), with decoupled weight decay (Loshchilov and Hutter 2019).
-void descend(std::span<float> weights, std::span<const float> gradient, std::span<float> mean,
-             std::span<float> square, float rate, std::uint64_t step) {
-  constexpr float kMeanDecay = 0.9F;
-  constexpr float kSquareDecay = 0.998F;
-  constexpr float kWeightDecay = 0.01F;
-  constexpr float kTiny = 1e-15F;  // keeps unused rows clear of slow denormal numbers
-  const auto steps = static_cast<float>(step);
-  const float size = rate * std::sqrt(1 - std::pow(kSquareDecay, steps)) / (1 - std::pow(kMeanDecay, steps));
-  for (std::size_t i = 0; i < weights.size(); ++i) {
-    const float slope = gradient[i] + kTiny;
-    mean[i] = kMeanDecay * mean[i] + (1 - kMeanDecay) * slope;
-    square[i] = kSquareDecay * square[i] + (1 - kSquareDecay) * slope * slope;
-    weights[i] -= size * mean[i] / (std::sqrt(square[i]) + 1e-5F) + rate * kWeightDecay * weights[i];
-  }
-}
-
 std::string describe_plan(const TrainingPlan& plan) {
   const std::string opponent = plan.frozen_greedy ? "greedy" : "itself";
   return "rules " + plan.rules.spec() + ", seed " + std::to_string(plan.seed) + ", " +
@@ -57,9 +41,10 @@ std::string describe_plan(const TrainingPlan& plan) {
 
 struct Trainer::Parts {
   explicit Parts(const TrainingPlan& planned)
-      : plan(planned), weights(planned.start ? *planned.start : Weights(planned.rules)) {
+      : plan(planned), weights(planned.start ? planned.start->small_for(planned.rules) : Weights(planned.rules)) {
     weights.rules = plan.rules;
     weights.deals = 0;
+    weights.taught.clear();
     Rng rng(plan.seed);
     if (!plan.start) {
       for (Network* network : weights.networks()) network->randomise(rng);

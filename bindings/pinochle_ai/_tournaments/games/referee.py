@@ -9,7 +9,7 @@ from functools import partial
 from typing import NamedTuple
 
 from pinochle_ai._engine import Agent, Match, View, derive_seed, play_games, record
-from pinochle_ai._record import Record
+from pinochle_ai._deal_row import DealRow
 from pinochle_ai._tournaments.entrants.entrant import Entrant
 from pinochle_ai._tournaments.entrants.needs import ChangedFileError, Sent
 from pinochle_ai._tournaments.entrants.plan import FIRST_DEALER, Conditions, version
@@ -18,7 +18,7 @@ from pinochle_ai._tournaments.games.hosts import Host, despite_kills, hosted
 from pinochle_ai._tournaments.store.store import Played
 
 _Seeds = tuple[int, int, int]  # of the decks, then of the agents in seats 0 and 1
-_FIRST_POINTS = Record._fields.index("meld_points_0")
+_FIRST_POINTS = DealRow._fields.index("meld_points_0")
 
 
 @dataclass(frozen=True)
@@ -35,8 +35,8 @@ class Batch:
 class _Game(NamedTuple):
     """As `play_games` gives it."""
 
-    deals: list[Record]  # those that were finished
-    forfeit: tuple[int, str, Record] | None  # the seat, the reason, and the deal that was broken off
+    deals: list[DealRow]  # those that were finished
+    forfeit: tuple[int, str, DealRow] | None  # the seat, the reason, and the deal that was broken off
     seconds: Sequence[float]  # by seat
     actions: Sequence[int]
 

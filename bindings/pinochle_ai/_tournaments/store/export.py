@@ -8,7 +8,7 @@ from typing import Any
 
 from pinochle_ai._extras import require
 from pinochle_ai._files import replacing
-from pinochle_ai._record import Record
+from pinochle_ai._deal_row import DealRow
 from pinochle_ai._text import spreadsheet_text
 from pinochle_ai._tournaments.entrants.plan import MOST_PAIRS
 from pinochle_ai._tournaments.store.store import Row, Store
@@ -18,7 +18,7 @@ _FORMAT = 1
 # A name that ends in a seat is one half of a two-item list in JSON Lines.
 _COLUMNS = (
     *("format", "rules", "agents_0", "agents_1", "cheats_0", "cheats_1", "pairing", "pair", "game", "deal"),
-    *Record._fields,
+    *DealRow._fields,
 )
 _TYPES = dict.fromkeys(_COLUMNS, "int64")
 _TYPES |= dict.fromkeys(("rules", "agents_0", "agents_1", "deck", "actions"), "string")

@@ -10,7 +10,7 @@ from datetime import UTC, datetime
 from typing import Any, NamedTuple
 
 from pinochle_ai._engine import INSTRUCTION_SET, Rules, replayed_record
-from pinochle_ai._record import Record
+from pinochle_ai._deal_row import DealRow
 from pinochle_ai._tournaments.entrants.plan import MOST_PAIRS, pairings_of
 from pinochle_ai._tournaments.store.database import Database, Format
 
@@ -209,7 +209,7 @@ class Store(Database):
 def _follows(row: Row, pairing: int, after: Row, rules: Rules) -> bool:
     """Whether the deal is in its place, and its deck and actions lead to its result."""
     try:
-        stored = Record._make(row[4:])
+        stored = DealRow._make(row[4:])
         replayed = replayed_record(rules, stored.dealer, stored.scores, stored.deck, stored.actions)
         in_place = row[0] == pairing and row[1:4] > after and row[2] in (0, 1)
         return in_place and row[3] == (after[2] + 1 if row[1:3] == after[:2] else 0) and replayed == stored

@@ -63,6 +63,8 @@ class Player {
   // Called once a spec has set the options. Throws std::invalid_argument if they do not go together.
   virtual void check_options() const {}
   virtual bool uses_networks() const { return false; }
+  // Then its model is the large networks of its weights file, rather than the small ones.
+  virtual bool uses_large_networks() const { return false; }
   virtual bool cheats() const { return false; }
 
   virtual Action act(const Turn& turn) const = 0;

@@ -39,7 +39,8 @@ class Stepwise {
   struct Descent {
     Path path;
     int first_action = 0;
-    int last_action = 0;  // the path lacks it if the tree was full
+    int last_action = 0;  // the path lacks this step if the tree was full
+    int last_player = 0;
     int searcher = 0;
     int moves = 0;
   };
@@ -97,7 +98,8 @@ class Stepwise {
       const int action = descent.path.choose(tree_, state, legal, rule_, rng);
       if (descent.moves == 0) descent.first_action = action;
       descent.last_action = action;
-      descent.path.follow(tree_, action, game_.player(state));
+      descent.last_player = game_.player(state);
+      descent.path.follow(tree_, action, descent.last_player);
       game_.apply(state, action);
     }
   }

@@ -3,6 +3,7 @@
 
 #include <array>
 #include <cstdint>
+#include <span>
 #include <vector>
 
 #include "pinochle/search/selection.hpp"
@@ -68,6 +69,8 @@ class Path {
     back_up(tree, reward);
   }
 
+  // Each is a key times two, plus the player who chose it.
+  std::span<const std::uint8_t> steps() const { return std::span(steps_).first(length_); }
   int key(int step) const { return steps_[step] >> 1; }
   int player(int step) const { return steps_[step] & 1; }
   bool in_tree() const { return in_tree_; }

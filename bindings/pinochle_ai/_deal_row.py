@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 
-class Record(NamedTuple):
+class DealRow(NamedTuple):
     """A name that ends in a number is that seat's. docs/formats.md describes the fields."""
 
     dealer: int

@@ -1,0 +1,81 @@
+// The networks of a weights file, asked directly, and the worlds behind a view.
+#include "analysis/judgement.hpp"
+#include "arrays.hpp"
+#include "networks/bytes.hpp"
+#include "training/teaching.hpp"
+
+namespace pinochle::python {
+namespace {
+
+const Weights& weights_of(const AgentObject& agent) {
+  if (!agent.weights()) throw py::value_error("this agent has no networks");
+  return *agent.weights();
+}
+
+const large::Networks& large_of(const AgentObject& agent) {
+  if (!weights_of(agent).large) throw py::value_error("this agent's weights have no large networks");
+  return *weights_of(agent).large;
+}
+
+using Judge = void (*)(const Weights&, std::span<const View>, std::span<float>, const Poll&);
+
+template <Judge kJudge, int kWidth>
+py::array_t<float> judged(const AgentObject& agent, py::handle given) {
+  const std::vector<View> views = list_from<View>(given, "views", "View");
+  for (std::size_t i = 0; i < views.size(); ++i) {
+    if (i == 0 || views[i].rules != views[i - 1].rules) warn_of_other_rules(agent, views[i].rules);
+  }
+  auto rows = kWidth == 1 ? array_of<float>(views.size()) : array_of<float>(views.size(), kWidth);
+  without_gil([&, &weights = weights_of(agent), out = span_of(rows)](const Poll& poll) { kJudge(weights, views, out, poll); });
+  return rows;
+}
+
+std::vector<Deal> worlds_of(const View& view, py::handle count, py::handle seed, py::handle inference) {
+  if (!py::isinstance<py::bool_>(inference)) wrong_type(inference, "inference", "True or False");
+  const int wanted = whole_number(count, "the number of worlds", 1, kLongestList);
+  const std::uint64_t luck = seed_from(seed);
+  const std::shared_ptr<const Weights> weights = inference.cast<bool>() ? shipped_weights() : nullptr;
+  return without_gil([&](const Poll& poll) { return deals_behind(view, wanted, luck, weights.get(), poll); });
+}
+
+py::tuple small_networks(const Weights& weights) {
+  py::dict networks;
+  for (int i = 0; i < Weights::kNetworks; ++i) {
+    const std::span<const float> parameters = weights.networks()[i]->parameters();
+    networks[py::cast(Weights::kNames[i])] = py::array_t<float>(std::ssize(parameters), parameters.data());
+  }
+  return py::make_tuple(weights.rules.spec(), networks);
+}
+
+// As the PyTorch tower gives them.
+py::tuple tower_outputs(const AgentObject& agent, bool of_critic, const InputArray<std::uint8_t>& inputs) {
+  using large::Tower;
+  const Tower& tower = of_critic ? large_of(agent).critic : large_of(agent).policy;
+  const std::size_t width = (of_critic ? large::kCriticInputs : large::kPolicyInputs).size();
+  if (inputs.ndim() != 2 || static_cast<std::size_t>(inputs.shape(1)) != width) throw py::value_error("the inputs have the wrong shape");
+  auto suits = array_of<float>(kSuits, inputs.shape(0), Tower::kOutputs);
+  auto deal = array_of<float>(inputs.shape(0), Tower::kOutputs);
+  tower.forward_all(span_of(inputs), span_of(suits), span_of(deal));
+  return py::make_tuple(suits, deal);
+}
+
+}  // namespace
+
+void bind_networks(py::module_& module) {
+  module.def("judge_actions", &judged<&judge_actions, kActions>);
+  module.def("judge_margins", &judged<&judge_margins, 1>);
+  module.def("judge_concealed", &judged<&judge_concealed, kFaces>);
+  module.def("has_large_networks", [](const AgentObject& agent) { return weights_of(agent).large != nullptr; });
+  module.def("tower_outputs", &tower_outputs);
+  module.def("base_networks", [](const AgentObject& agent) { return small_networks(weights_of(agent)); });
+  module.def("taught_networks", [](const AgentObject& agent, const Rules& rules, std::uint64_t deals, std::uint64_t seed) {
+    return small_networks(without_gil([&, &teacher = large_of(agent)](const Poll& poll) { return taught_by(teacher, rules, deals, seed, poll); }));
+  });
+  module.def("checksum_of", [](const py::bytes& bytes) { return hexadecimal(pinochle::checksum_of(std::string_view(bytes))); });
+  module.def("shipped_file", [](const std::string& name) { return Weights::shipped_file(name); });
+  module.attr("FIRST_WEIGHTS") = py::make_tuple(Weights::kFirstName, Weights::kFirstChecksum);
+  add_method(module.attr("View"), "worlds", &worlds_of, "count"_a, "seed"_a = py::none(), py::kw_only(), "inference"_a = false,
+             "Deals that give this player this view. With `inference`, hands that explain the opponent's play come more often.");
+}
+
+}  // namespace pinochle::python

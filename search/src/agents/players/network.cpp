@@ -1,0 +1,20 @@
+// The large policy, which sees the history, the rules and the score.
+#include "agents/intuitive.hpp"
+
+namespace pinochle::players {
+namespace {
+
+class LargePolicy final : public IntuitivePlayer {
+ public:
+  About about() const override { return {"network", "the large network alone, and the solver in the playoff"}; }
+  bool uses_large_networks() const override { return true; }
+
+ private:
+  bool races() const override { return true; }
+};
+
+}  // namespace
+
+std::unique_ptr<Player> make_network() { return std::make_unique<LargePolicy>(); }
+
+}  // namespace pinochle::players
