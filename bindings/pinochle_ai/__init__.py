@@ -27,6 +27,8 @@ if _TYPE_CHECKING:
     from pinochle_ai._analysis.frame import decisions
     from pinochle_ai._analysis.what_if import WhatIf, what_if
     from pinochle_ai._batch import BatchEnv
+    from pinochle_ai._networks import Networks, observe
+    from pinochle_ai._search import Search
     from pinochle_ai._tournaments.api import load_results, tournament
     from pinochle_ai._tournaments.results import Results
 
@@ -42,8 +44,10 @@ __all__ = [
     "Card",
     "Deal",
     "Match",
+    "Networks",
     "Results",
     "Rules",
+    "Search",
     "Solution",
     "View",
     "WhatIf",
@@ -51,6 +55,7 @@ __all__ = [
     "decisions",
     "load_results",
     "luck",
+    "observe",
     "parse_cards",
     "parse_position",
     "solve_playoff",
@@ -62,10 +67,13 @@ __all__ = [
 # Imported on first use, so that importing the package loads nothing heavy.
 _HOMES = {
     "BatchEnv": "_batch",
+    "Networks": "_networks",
     "Results": "_tournaments.results",
+    "Search": "_search",
     "WhatIf": "_analysis.what_if",
     "decisions": "_analysis.frame",
     "load_results": "_tournaments.api",
+    "observe": "_networks",
     "tournament": "_tournaments.api",
     "what_if": "_analysis.what_if",
 }

@@ -4,6 +4,7 @@ import ast
 import contextlib
 import hashlib
 import inspect
+import os
 import sys
 import types
 from collections.abc import Collection, Mapping
@@ -12,7 +13,7 @@ from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
 
-from pinochle_ai._engine import Agent, split_options
+from pinochle_ai._engine import Agent, has_large_networks, split_options, weights_file
 
 if TYPE_CHECKING:
     from tempfile import TemporaryDirectory
@@ -31,6 +32,14 @@ def agent(spec: str, seed: int | None = None) -> Agent | Any:
         return Agent(spec, seed)
     file = AgentFile.read(spec)
     return construct(file.load(), file.options, seed)
+
+
+def agent_with_weights(weights: str | os.PathLike[str]) -> Agent:
+    """One that plays by the file's strongest networks. A path may hold what a spec would read otherwise."""
+    text = os.fspath(weights)
+    shown = "" if not text else f":weights={text.replace(',', ' ')}" if text.isprintable() else ":weights=?"
+    quick = Agent._located(f"policy{shown}", 0, lambda _: weights_file(text))
+    return Agent._located(f"network{shown}", 0, lambda _: weights_file(text)) if has_large_networks(quick) else quick
 
 
 def names_a_file(spec: str) -> bool:

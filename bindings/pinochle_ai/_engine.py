@@ -28,6 +28,8 @@ def _choose() -> str:
 
 def weights_file(named: str, folder: Path = Path()) -> Path:
     """Where an agent's option `weights` leads."""
+    if shipped := _engine.shipped_file(named.encode(errors="replace")):
+        return SHIPPED_WEIGHTS.with_name(shipped)
     return (folder / Path(named).expanduser()).absolute() if named else SHIPPED_WEIGHTS
 
 

@@ -2,6 +2,7 @@
 #include "analysis/judgement.hpp"
 #include "arrays.hpp"
 #include "networks/bytes.hpp"
+#include "pinochle/search/parallel.hpp"
 #include "training/teaching.hpp"
 
 namespace pinochle::python {
@@ -47,6 +48,19 @@ py::tuple small_networks(const Weights& weights) {
   return py::make_tuple(weights.rules.spec(), networks);
 }
 
+// For each set of rules, on a thread of its own.
+py::list taught_networks(const AgentObject& agent, const std::vector<Rules>& rules, std::uint64_t deals, std::uint64_t seed) {
+  if (rules.empty()) throw py::value_error("there are no rules to teach");
+  std::vector<Weights> pupils(rules.begin(), rules.end());
+  without_gil([&, &teacher = large_of(agent)](const Poll& poll) {
+    run_on_threads(static_cast<int>(rules.size()), poll,
+                   [&](int i, const Poll& own_poll) { pupils[i] = taught_by(teacher, rules[i], deals, seed, own_poll); });
+  });
+  py::list all;
+  for (const Weights& pupil : pupils) all.append(small_networks(pupil));
+  return all;
+}
+
 // As the PyTorch tower gives them.
 py::tuple tower_outputs(const AgentObject& agent, bool of_critic, const InputArray<std::uint8_t>& inputs) {
   using large::Tower;
@@ -68,9 +82,7 @@ void bind_networks(py::module_& module) {
   module.def("has_large_networks", [](const AgentObject& agent) { return weights_of(agent).large != nullptr; });
   module.def("tower_outputs", &tower_outputs);
   module.def("base_networks", [](const AgentObject& agent) { return small_networks(weights_of(agent)); });
-  module.def("taught_networks", [](const AgentObject& agent, const Rules& rules, std::uint64_t deals, std::uint64_t seed) {
-    return small_networks(without_gil([&, &teacher = large_of(agent)](const Poll& poll) { return taught_by(teacher, rules, deals, seed, poll); }));
-  });
+  module.def("taught_networks", &taught_networks);
   module.def("checksum_of", [](const py::bytes& bytes) { return hexadecimal(pinochle::checksum_of(std::string_view(bytes))); });
   module.def("shipped_file", [](const std::string& name) { return Weights::shipped_file(name); });
   module.attr("FIRST_WEIGHTS") = py::make_tuple(Weights::kFirstName, Weights::kFirstChecksum);

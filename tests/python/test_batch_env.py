@@ -3,7 +3,7 @@ import pytest
 from engine_support import moments
 
 import pinochle_ai as pa
-from pinochle_ai._engine import derive_seed, observe
+from pinochle_ai._engine import derive_seed
 
 
 def counts(cards):
@@ -25,7 +25,7 @@ def test_it_keeps_step_with_single_deals(rules):
             assert np.flatnonzero(step.legal[row]).tolist() == [
                 int(action) for action in deal.legal_actions()
             ]
-            assert step.observations[row].tolist() == observe(deal.view(deal.player)).tolist()
+            assert step.observations[row].tolist() == deal.view(deal.player).observation().tolist()
         actions = (rng.random(step.legal.shape) * step.legal).argmax(axis=1)
         step = env.step(actions)
         rewards += step.rewards
@@ -41,7 +41,7 @@ def test_the_observation_is_as_documented():
     for deal in moments(pa.Deal(3, scores=(40, 70))):
         for me, other in ((0, 1), (1, 0)):
             view = deal.view(me)
-            found = observe(view).tolist()
+            found = view.observation().tolist()
             known = deal.hand(other) if view.upcard is None else view.face_up(other)
             planes = (view.hand, view.face_up(me), known, view.gone, [view.led], [view.upcard])
             assert found[:144] == [count for cards in planes for count in counts(cards)]
@@ -69,8 +69,8 @@ def test_the_observation_shows_what_has_served_in_each_class(meld, plane, cards)
         deal.apply(action)
     expected = np.zeros((2, 4, 24))
     expected[0, plane] = counts(pa.parse_cards(cards))
-    assert observe(deal.view(0))[144:336].tolist() == expected.ravel().tolist()
-    assert observe(deal.view(1))[144:336].tolist() == expected[::-1].ravel().tolist()
+    assert deal.view(0).observation()[144:336].tolist() == expected.ravel().tolist()
+    assert deal.view(1).observation()[144:336].tolist() == expected[::-1].ravel().tolist()
 
 
 def test_bad_actions_are_refused_and_change_nothing():

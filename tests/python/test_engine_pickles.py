@@ -90,7 +90,7 @@ def test_what_cannot_be_pickled_says_so(protocol):
 def test_hidden_cards_change_no_form_of_a_view(rules):
     def forms(view):
         pickles = [pickle.dumps(view, protocol) for protocol in PROTOCOLS]
-        return view, hash(view), repr(view), str(view), fields(view), pickles, _engine.observe(view).tolist()
+        return view, hash(view), repr(view), str(view), fields(view), pickles, view.observation().tolist()
 
     for seed in range(3):
         for deal in moments(pa.Deal(seed, rules=rules), seed):

@@ -28,7 +28,7 @@ class _Side:
 
 
 @functools.cache
-def _templates() -> jinja2.Environment:
+def templates() -> jinja2.Environment:
     loader = jinja2.PackageLoader("pinochle_ai._analysis", "templates")
     return jinja2.Environment(
         loader=loader, autoescape=True, trim_blocks=True, lstrip_blocks=True, undefined=jinja2.StrictUndefined
@@ -43,12 +43,12 @@ def picture(shown: View | Deal | Match) -> str:
         deal = shown.deal if isinstance(shown, Match) else shown
         moves = moves_of(deal)
         table = _table([deal.view(0), deal.view(1)], SEATS, moves[-1] if moves else None)
-    return _templates().get_template("picture.html.jinja").render(table=table)
+    return templates().get_template("picture.html.jinja").render(table=table)
 
 
 def page(deals: Iterable[tuple[Record, Sequence[Move], Sequence[Review] | None]]) -> str:
     shown = [{"record": stored, "steps": _steps(stored, moves, reviews)} for stored, moves, reviews in deals]
-    return _templates().get_template("replay.html.jinja").render(deals=shown)
+    return templates().get_template("replay.html.jinja").render(deals=shown)
 
 
 def _steps(stored: Record, moves: Sequence[Move], reviews: Sequence[Review] | None) -> list[dict[str, Any]]:

@@ -4,6 +4,7 @@ import os
 import pickle
 from collections.abc import Callable
 from dataclasses import asdict
+from datetime import timedelta
 from pathlib import Path
 from typing import Any
 
@@ -18,6 +19,7 @@ from pinochle_ai._training.recipe import Recipe
 _FORMAT = 1
 # Each round has deals and luck of its own, so that a resumed run is the same run.
 _UPDATES_A_ROUND = 250
+_LONGEST_WAIT = timedelta(hours=6)  # while the first process measures against a slow opponent
 
 Opponent = Agent | Callable[[View, int], object] | None
 
@@ -44,6 +46,15 @@ class Run:
         end = min(self.updates + _UPDATES_A_ROUND, recipe.updates)
         self.learner.practise(deals, [(n + 0.5) / recipe.updates for n in range(self.updates, end)], seed % 2**63)
         self.updates = end
+
+    def meet(self) -> None:
+        """Waits for the other processes, so that none finds the files that the first is about to write."""
+        if distributed.is_initialized():
+            distributed.barrier()
+
+    def leave(self) -> None:
+        if distributed.is_initialized():
+            distributed.destroy_process_group()
 
     def save(self, path: Path) -> None:
         state = {
@@ -95,5 +106,5 @@ def join_processes(device: str) -> tuple[torch.device, int]:
     if chosen.type == "cuda":
         chosen = torch.device("cuda", int(os.environ["LOCAL_RANK"]))
         torch.cuda.set_device(chosen)
-    distributed.init_process_group("nccl" if chosen.type == "cuda" else "gloo")
+    distributed.init_process_group("nccl" if chosen.type == "cuda" else "gloo", timeout=_LONGEST_WAIT)
     return chosen, distributed.get_world_size()

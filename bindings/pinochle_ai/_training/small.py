@@ -1,36 +1,26 @@
-"""A training run in stages, each of which leaves weights, a checkpoint and a point of the learning curve."""
+"""A run of the small networks in stages, each of which leaves weights, a checkpoint and a point of the curve."""
 
 import json
 from collections.abc import Callable
 from pathlib import Path
-from typing import NamedTuple
 
 from pinochle_ai._engine import Agent, Rules, Trainer
 from pinochle_ai._files import replacing
 from pinochle_ai._intervals import SWING, mean_of
+from pinochle_ai._training.curve import CURVE_FORMAT, Point, beside, curve_fields, refuse_to_overwrite
 
-_CURVE_FORMAT = 1
 _FEWEST_STAGES = 10
 _LONGEST_STAGE = 200_000
 _DEALS_PER_UPDATE = 960  # of the progress bar
 _LARGEST_FILE = 64 << 20
 
 
-class Point(NamedTuple):
-    """The policy's margin a deal over the opponent, with half its 95% interval."""
-
-    deals: int
-    points_per_deal: float
-    error: float
-
-
 class Training:
     def __init__(
-        self, out: Path, *, deals: int, seed: int, rules: Rules, against: str | None, start: Path | None
+        self, out: Path, *, deals: int, seed: int, rules: Rules, against: str | None, start: str | None
     ) -> None:
         self._out, self._deals = out, deals
-        self._checkpoint = out.with_name(out.name + ".checkpoint")
-        self._curve_file = out.with_name(out.name + ".curve.json")
+        self._checkpoint, self._curve_file = beside(out)
         self.opponent = against or "greedy"
         if "," in str(start):
             raise ValueError(f"the path of a weights file may hold no comma: {start}")
@@ -39,10 +29,12 @@ class Training:
         self.curve: list[Point] = []
         if self._checkpoint.exists():
             self._resume()
-        elif out.exists():
-            raise ValueError(
-                f"{out} exists, and has no checkpoint to resume from; remove it or choose another name"
-            )
+        else:
+            refuse_to_overwrite(out)
+
+    @property
+    def curves(self) -> dict[str, list[Point]]:
+        return {self.opponent: self.curve}
 
     def run(self, threads: int, pairs: int, progress: Callable[[int], None]) -> None:
         trainer = self._trainer
@@ -57,11 +49,7 @@ class Training:
             self._save()
 
     def to_dict(self) -> dict[str, object]:
-        return {
-            "format": _CURVE_FORMAT,
-            "against": self.opponent,
-            "curve": [point._asdict() for point in self.curve],
-        }
+        return {"format": CURVE_FORMAT, **curve_fields(self.opponent, self.curve)}
 
     def _save(self) -> None:
         # In this order, a kill between two files leaves a run that resumes.
@@ -82,8 +70,8 @@ class Training:
             return
         try:
             saved = json.loads(_read(self._curve_file))
-            if saved["format"] != _CURVE_FORMAT:
-                raise ValueError(f"it has format {saved['format']!r}, and this release reads {_CURVE_FORMAT}")
+            if saved["format"] != CURVE_FORMAT:
+                raise ValueError(f"it has format {saved['format']!r}, and this release reads {CURVE_FORMAT}")
             points = [
                 Point(int(p["deals"]), float(p["points_per_deal"]), float(p["error"])) for p in saved["curve"]
             ]

@@ -34,5 +34,5 @@ def view_text(view: View) -> str:
 
 
 def all_card_points(rules: Rules) -> int:
-    """Of the eight cards of each rank, and the last trick."""
-    return int(8 * sum(rules.options["card_points"]) + 10)
+    """Of the eight cards of each rank, and the last trick, with what rounding may add."""
+    return int(8 * sum(rules.options["card_points"]) + 10 + 3 * rules.options["rounding"])

@@ -5,13 +5,14 @@ Chance first deals all 48 cards, in the order of a `Deal`'s deck. See docs/envir
 
 import abc
 import functools
+import inspect
 import random
 from collections.abc import Callable
 from typing import Any
 
 import numpy as np
 
-from pinochle_ai._engine import OBSERVATION_SIZE, Action, Deal, Rules, View, observe, record
+from pinochle_ai._engine import OBSERVATION_SIZE, Action, Deal, Rules, View, record
 from pinochle_ai._extras import require
 from pinochle_ai.interop._common import ACTIONS, FACES, STOCK_TRICKS, all_card_points, cards_text, view_text
 
@@ -22,10 +23,14 @@ import pyspiel  # noqa: E402
 __all__ = ["BotAgent", "state_of"]
 
 _DECK, _HAND, _UPCARD_PLACE = 48, 12, 24
-_LONGEST_DEAL = _DECK + STOCK_TRICKS + 1  # cards, declarations and one exchange
 _TEXTS = [str(Action(number)) for number in range(ACTIONS)]
 _IDS = {text: number for number, text in enumerate(_TEXTS)}
 _CHANCE, _TERMINAL = int(pyspiel.PlayerId.CHANCE), int(pyspiel.PlayerId.TERMINAL)
+
+
+def _longest_deal(rules: Rules) -> int:
+    """Cards, declarations, and one exchange or both free dixes."""
+    return _DECK + STOCK_TRICKS + (2 if rules.options["free_dix"] else 1)
 
 
 def _parameters(rules: Rules, dealer: int, scores: tuple[int, int]) -> dict[str, Any]:
@@ -70,7 +75,7 @@ class _Game(pyspiel.Game):  # type: ignore[misc]
             min_utility=-most,
             max_utility=most,
             utility_sum=0,
-            max_game_length=_LONGEST_DEAL,
+            max_game_length=_longest_deal(rules),
         )
         super().__init__(_GAME_TYPE, info, params or {})
 
@@ -91,7 +96,7 @@ class _Game(pyspiel.Game):  # type: ignore[misc]
             iig_obs_type.public_info and iig_obs_type.private_info == pyspiel.PrivateInfoType.SINGLE_PLAYER
         ):
             raise ValueError("pinochle observes only the public information together with one player's own")
-        return _Observer(recall=bool(iig_obs_type and iig_obs_type.perfect_recall))
+        return _Observer(_longest_deal(self.terms["rules"]), recall=bool(iig_obs_type and iig_obs_type.perfect_recall))
 
 
 class _State(pyspiel.State):  # type: ignore[misc]
@@ -152,12 +157,12 @@ class _State(pyspiel.State):  # type: ignore[misc]
 
 
 class _Observer:
-    def __init__(self, *, recall: bool) -> None:
+    def __init__(self, longest_deal: int, *, recall: bool) -> None:
         self._recall = recall
         shapes: dict[str, tuple[int, ...]] = {"observation": (OBSERVATION_SIZE,)}
         if recall:
             shapes |= {"dealt": (FACES,), "turned": (FACES,), "draws": (STOCK_TRICKS, FACES)}
-            shapes |= {"actions": (_LONGEST_DEAL, ACTIONS)}
+            shapes |= {"actions": (longest_deal, ACTIONS)}
         ends = np.cumsum([np.prod(shape) for shape in shapes.values()])
         self.tensor = np.zeros(ends[-1], np.float32)
         parts = zip(shapes.items(), np.split(self.tensor, ends[:-1]), strict=True)
@@ -168,7 +173,7 @@ class _Observer:
         if state.deal is None:
             return
         view = state.deal.view(player)
-        self.dict["observation"][:] = observe(view)
+        self.dict["observation"][:] = view.observation()
         if self._recall:
             self.dict["dealt"][:] = np.bincount(_first_hand(state, view), minlength=FACES)
             self.dict["turned"][state.cards[_UPCARD_PLACE]] = 1
@@ -246,7 +251,9 @@ class BotAgent(abc.ABC):
         if self._made_for != (str(game), view.player):
             self._bot = self.make_bot(game, view.player, self._random.getrandbits(31))
             self._made_for = (str(game), view.player)
-        return Action(self._bot.step(state))
+        # A C++ bot's own `step` lets go of the GIL, and crashes when it calls back into this game.
+        is_native = isinstance(self._bot, pyspiel.Bot) and not inspect.isfunction(type(self._bot).step)
+        return Action(pyspiel.Bot.step(self._bot, state) if is_native else self._bot.step(state))
 
 
 pyspiel.register_game(_GAME_TYPE, _Game)

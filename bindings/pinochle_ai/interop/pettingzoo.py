@@ -4,7 +4,7 @@ from typing import Any, ClassVar
 
 import numpy as np
 
-from pinochle_ai._engine import OBSERVATION_SIZE, Deal, Match, Rules, derive_seed, observe
+from pinochle_ai._engine import OBSERVATION_SIZE, Deal, Match, Rules, derive_seed
 from pinochle_ai._extras import require
 from pinochle_ai.interop._common import ACTIONS, STOCK_TRICKS, all_card_points, view_text
 
@@ -42,6 +42,8 @@ class _Environment(AECEnv):  # type: ignore[misc]
         self._rules, self._unit = Deal(0, rules=rules).rules, unit
         self.action_spaces = {agent: spaces.Discrete(ACTIONS) for agent in _PLAYERS}
         self.observation_spaces = {agent: _observation_space(self._rules) for agent in _PLAYERS}
+        high = self.observation_spaces[_PLAYERS[0]]["observation"].high
+        self.state_space = spaces.Box(0, np.tile(high, 2), dtype=np.int16)
         self._started: Deal | Match | None = None
         self._next_seed: int | None = None
         self._rewarded = 0  # to player 0, so far
@@ -64,9 +66,17 @@ class _Environment(AECEnv):  # type: ignore[misc]
         return self._started
 
     def reset(self, seed: int | None = None, options: dict[str, Any] | None = None) -> None:
-        """Deals as `Deal(seed)` or `Match(seed)` does. The seed also decides later episodes that get none."""
+        """Deals as `Deal(seed)` or `Match(seed)` does, or a single deal from `options["deck"]`.
+
+        The seed also decides later episodes that get none.
+        """
         seed = self._next_seed if seed is None else seed
-        self._started = (Deal if self._unit == "deal" else Match)(seed, rules=self._rules)
+        if (deck := (options or {}).get("deck")) is None:
+            self._started = (Deal if self._unit == "deal" else Match)(seed, rules=self._rules)
+        elif self._unit == "deal":
+            self._started = Deal(deck=deck, rules=self._rules)
+        else:
+            raise ValueError('a deck is for one deal: make the environment with unit="deal"')
         self._next_seed = None if seed is None else derive_seed(seed, 2**64 - 1)
         self._rewarded = 0
         self.agents = list(_PLAYERS)
@@ -80,9 +90,11 @@ class _Environment(AECEnv):  # type: ignore[misc]
 
     def step(self, action: Any) -> None:
         """An illegal action raises ValueError and changes nothing."""
-        if self._game.is_over:
+        if self._game.is_over or not self.agents or any(self.truncations.values()):
             if not self.agents:
                 raise ValueError("the episode is over; call reset()")
+            if not self._game.is_over:  # a wrapper has cut it short, and one player cannot go on alone
+                self.truncations = dict.fromkeys(self.agents, True)
             self._was_dead_step(action)
             return
         self._game.apply(action)
@@ -96,7 +108,11 @@ class _Environment(AECEnv):  # type: ignore[misc]
         view = self._game.view(_PLAYERS.index(agent))
         mask = np.zeros(ACTIONS, np.int8)
         mask[[int(action) for action in view.legal_actions()]] = 1
-        return {"observation": observe(view), "action_mask": mask}
+        return {"observation": view.observation(), "action_mask": mask}
+
+    def state(self) -> Any:
+        """Both players' observations, player 0's first. It lacks only the order of the stock."""
+        return np.concatenate([self._game.view(player).observation() for player in (0, 1)])
 
     def render(self) -> str | None:
         """What the player to act sees."""

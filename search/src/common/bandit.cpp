@@ -12,6 +12,8 @@ constexpr float kNarrowestRange = 0.01F;
 // Of regret matching's choices, for each unit of exploration.
 constexpr float kUniformShare = 0.1F;
 
+double log_of(int count) { return detail::root_log(count) * detail::root_log(count); }
+
 // One legal action at a node.
 struct Arm {
   int action;
@@ -37,7 +39,7 @@ class Arms {
       const std::uint32_t index = node.child(action);
       Node& child = tree[index];
       const auto count = static_cast<float>(child.results);
-      const float variance = tree.notes(index).squares / std::max(count, 1.0F) - child.mean * child.mean;
+      const float variance = tree.notes(index).squares - child.mean * child.mean;
       arm = {action,
              child.mean,
              std::max(variance, 0.0F),
@@ -120,16 +122,41 @@ Pick exp3(Arms& arms, float range, Rng& rng) {
                      uniform, rng);
 }
 
+// A user's rule where every action has been tried and none has a prior: the common case, without the Arms.
+// The calls do not wait for each other's results, so the processor overlaps them.
+int best_by(ScoreFunction score, Tree& tree, std::uint32_t parent, std::uint64_t legal) {
+  const std::uint32_t first = tree[parent].first_child;
+  Node* const children = &tree[first];
+  const Notes* const notes = &tree.notes(first);
+  const double prior = 1.0 / count_bits(legal);
+  std::array<double, kMostActions> scores;
+  double* next = scores.data();
+  for (const int place : BitsOf(pack_bits(legal, tree[parent].keys))) {
+    Node& child = children[place];
+    const float variance = std::max(notes[place].squares - child.mean * child.mean, 0.0F);
+    ++child.availability;
+    *next++ = score(kPointsPerReward * child.mean, child.visits, child.availability, log_of(child.availability), prior,
+                    kPointsPerReward * kPointsPerReward * variance);
+  }
+  std::int64_t best = INT64_MIN;
+  for (int i = 0; i < next - scores.data(); ++i) {
+    const float own = std::isnan(scores[i]) ? -std::numeric_limits<float>::infinity() : static_cast<float>(scores[i]);
+    best = std::max(best, detail::sortable(own) * kMostActions + i);
+  }
+  return nth_bit(legal, static_cast<int>(best & (kMostActions - 1)));
+}
+
 }  // namespace
 
 Pick Bandit::choose(Tree& tree, std::uint32_t parent, std::uint64_t legal, Rng& rng) const {
   // All but PUCT try each action once first, as UCB1 does.
   if (!keeps_notes() || (kind != Selection::kPuct && (legal & ~tree[parent].keys) != 0))
     return {select_action(tree, parent, 0, legal, Ucb1{exploration}, rng)};
+  const std::uint32_t place = tree.notes(parent).priors;
+  if (score != nullptr && kind == Selection::kUcb1 && place == 0) return {best_by(score, tree, parent, legal)};
   Arms arms(tree, parent, legal);
   // So UCB1-tuned explores at most as much as UCB1 with the same constant.
   const float range = std::max(2 * exploration, kNarrowestRange);
-  const std::uint32_t place = tree.notes(parent).priors;
   arms.set_priors(place != 0 ? &(*priors)[place - 1] : nullptr);
   if (kind == Selection::kPuct) {
     // An action without a result yet is taken to be as good as its siblings.
@@ -138,7 +165,7 @@ Pick Bandit::choose(Tree& tree, std::uint32_t parent, std::uint64_t legal, Rng& 
   if (score != nullptr) {
     return {arms.best(
         [this](const Arm& arm) {
-          return score(kPointsPerReward * arm.mean, arm.visits, arm.availability, arm.prior,
+          return score(kPointsPerReward * arm.mean, arm.visits, arm.availability, log_of(static_cast<int>(arm.availability)), arm.prior,
                        kPointsPerReward * kPointsPerReward * arm.variance);
         },
         rng)};
@@ -160,8 +187,9 @@ Pick Bandit::choose(Tree& tree, std::uint32_t parent, std::uint64_t legal, Rng& 
 
 void Bandit::learn(Tree& tree, std::uint32_t parent, const Pick& pick, float reward) const {
   const Node& node = tree[parent];
-  Notes& chosen = tree.notes(node.child(pick.action));
-  chosen.squares += reward * reward;
+  const std::uint32_t child = node.child(pick.action);
+  Notes& chosen = tree.notes(child);
+  chosen.squares += (reward * reward - chosen.squares) / static_cast<float>(tree[child].results + 1);
   if (pick.legal == 0) return;  // it was not sampled
   if (kind == Selection::kExp3) {
     // Without the baseline, an action would gain by being legal in more worlds.

@@ -15,8 +15,9 @@ enum class Selection : std::uint8_t { kUcb1, kUcb1Tuned, kPuct, kExp3, kRegretMa
 // Rewards spread by about 1, and a good prior needs more than that to be overruled.
 inline constexpr float kPuctScale = 8;
 
-// A user's rule: the best score is followed. The mean and the variance are in points.
-using ScoreFunction = double (*)(double mean, double visits, double availability, double prior,
+// A user's rule: the best score is followed. The mean and the variance are in points. The logarithm
+// comes from UCB1's table, as taking it would be most of a rule's time.
+using ScoreFunction = double (*)(double mean, double visits, double availability, double log_availability, double prior,
                                  double variance);
 
 // By action. Negative for one that was not legal when they were given, and that gets an even share.

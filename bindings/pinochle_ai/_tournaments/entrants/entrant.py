@@ -14,7 +14,7 @@ from typing import Any, NamedTuple
 from pinochle_ai._agents import AgentFile, changed_options, names_a_file, with_options
 from pinochle_ai._engine import Agent, weights_file
 from pinochle_ai._text import printable
-from pinochle_ai._tournaments.entrants.fingerprint import fingerprint
+from pinochle_ai._tournaments.entrants.fingerprint import Fingerprints
 from pinochle_ai._tournaments.entrants.needs import Needs, Sent, checksum, existing_file, moved
 from pinochle_ai._tournaments.entrants.pickled import Pickled
 
@@ -35,6 +35,7 @@ class Entrant:
     code: AgentFile | Pickled | None = field(default=None, repr=False)  # None for a built-in agent
     folder: Path = Path()  # where the paths in its spec start
     named: Mapping[str, Path] = field(default_factory=dict)  # the files that its options or attributes name
+    files: Mapping[str, Path] = field(default_factory=dict)  # by their parts of the identity
     needs: Needs = field(default_factory=Needs)
     megabytes: float = 0  # of the process that it plays from
 
@@ -96,6 +97,12 @@ def entrant_of(agent: object) -> Entrant:
     return _built_in(spec.strip(), Agent._located(spec, 0, lambda named: weights_file(named, folder)))
 
 
+def ignored_by(agent: object) -> set[str]:
+    """The attributes, globals and files that its author says do not decide its play."""
+    names = getattr(agent, "identity_ignores", ())
+    return {str(name) for name in ([names] if isinstance(names, str | PurePath) else names)}
+
+
 def with_texts(value: Any, change: Callable[[Any], Any]) -> Any:
     """An option's value, with `change` applied to each string or path in it."""
     if isinstance(value, str | PurePath):
@@ -120,28 +127,31 @@ def _python_file(name: str, folder: Path) -> Entrant:
         """As typed, unless the agent would not find the file by that."""
         if path := existing_file(text, folder) or existing_file(text, Path()):
             named[text] = path
+        elif text.startswith("~/") or (folder != Path() and _is_a_folders_name(text, folder)):
+            return str((folder / Path(text).expanduser()).absolute())
         return str(path) if path and path != Path(text).absolute() else text
 
     code = replace(file, options=with_texts(file.options, located))
     return Entrant(name, spec, _storable(file.options), False, file.checksum, None, {}, code, folder, named)
 
 
+def _is_a_folders_name(text: str, folder: Path) -> bool:
+    return bool(text.strip("./ ")) and os.path.isdir(folder / text)  # noqa: PTH112 (it never raises)
+
+
 def _python_object(agent: object) -> Entrant:
     if not callable(getattr(agent, "act", None)):
         raise TypeError(f"{agent!r} is no agent: give a spec, or a class or object with a method act(view)")
     cls = agent if isinstance(agent, type) else type(agent)
-    texts: set[str] = set()
-    identity = {"class": fingerprint(cls, texts)}
-    if agent is not cls:
-        identity["object"] = fingerprint(agent, texts)
-    named = {text: path for text in sorted(texts) if (path := existing_file(text, Path()))}
+    prints = Fingerprints(agent, ignored_by(agent))
+    named = {text: path for text in sorted(prints.texts) if (path := existing_file(text, Path()))}
     name = getattr(agent, "name", None)
     return Entrant(
         name=name if isinstance(name, str) else cls.__name__,
         spec=cls.__qualname__,
         options={} if agent is cls else _storable(getattr(agent, "__dict__", {})),
         checksum=_class_checksum(cls),
-        identity=identity,
+        identity=prints.parts,
         code=Pickled.of(agent, {text for text in named if text.startswith(("/", "~"))}),
         named=named,
     )

@@ -69,19 +69,28 @@ class Needs:
     files: Mapping[Path, str] = field(default_factory=dict)
     modules: Mapping[Path, str] = field(default_factory=dict)
     import_roots: tuple[Path, ...] = ()
+    guessed: frozenset[Path] = frozenset()  # those of the files that may yet prove to be its output
+    marks: Path | None = None  # a folder in which its processes say so
 
     @property
     def checksums(self) -> dict[Path, str]:
         return {**self.files, **self.modules}
 
+    def mark_of(self, path: Path) -> Path:
+        assert self.marks is not None
+        return self.marks / hashlib.sha256(bytes(path)).hexdigest()
+
+    def is_output(self, path: Path) -> bool:
+        return path in self.guessed and self.mark_of(path).exists()
+
     def place(self, name: str, sent: Sent | None) -> Path | None:
         """None if they are in their own places here. Otherwise the root of a tree with copies of them."""
-        wrong = [path for path, wanted in self.checksums.items() if checksum(path) != wanted]
+        wrong = [path for path, wanted in self.checksums.items() if checksum(path) != wanted and not self.is_output(path)]
         if not wrong and (sent is None or not self.files or self.folder.is_dir()):
             return None
         if sent is None:
             raise changed(name, wrong[0])
-        root = sent.scratch / hashlib.sha256(repr(self).encode()).hexdigest()[:16]
+        root = sent.scratch / hashlib.sha256(repr((self.folder, self.checksums)).encode()).hexdigest()[:16]
         moved(self.folder, root).mkdir(parents=True, exist_ok=True)
         with _copying:
             for path, wanted in self.checksums.items():
@@ -91,14 +100,14 @@ class Needs:
     def verify(self, name: str, root: Path | None) -> None:
         """An agent may read its files in any game, so a change would mix two agents."""
         for path, wanted in self.files.items():
-            if checksum(moved(path, root)) != wanted:
+            if checksum(moved(path, root)) != wanted and not self.is_output(path):
                 raise changed(name, path)
 
 
 def changed(name: str, path: Path) -> ChangedFileError:
     return ChangedFileError(
         f"{path}, which {name} plays from, has changed or gone since the run began. "
-        "No game was stored after that: put it back to resume"
+        "No game was stored after that: put it back to resume, or list it in the agent's identity_ignores"
     )
 
 

@@ -51,7 +51,7 @@ class Pickled:
     def apply_settings(self) -> None:
         for base, settings in pickle.loads(self.settings):
             for name, value in settings.items():
-                if name not in (imported := settings_of(base)) or imported[name] != value:
+                if pickle.dumps(settings_of(base).get(name, ...)) != pickle.dumps(value):
                     setattr(base, name, value)
 
     def load(self, relocated: Callable[[Any], Any]) -> Any:

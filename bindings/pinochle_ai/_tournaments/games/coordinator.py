@@ -10,6 +10,7 @@ from dataclasses import dataclass, field
 from pinochle_ai._tournaments.entrants.plan import Plan
 from pinochle_ai._tournaments.games.pools import Pool
 from pinochle_ai._tournaments.games.referee import Batch
+from pinochle_ai._tournaments.games.survey import outputs_of
 from pinochle_ai._tournaments.store.store import Played, Store
 
 # Told the pairs done, the pairs in all and the number of workers.
@@ -136,5 +137,7 @@ class Coordinator:
 
     def _commit(self) -> None:
         if self._unsaved:
+            for number, entrant in enumerate(self._plan.entrants):
+                self._store.forget(number, outputs_of(entrant))
             self._store.append(self._unsaved, self._workers)
             self._unsaved = []

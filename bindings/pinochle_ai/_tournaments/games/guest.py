@@ -2,10 +2,12 @@
 
 import errno
 import os
+import re
 import sys
 import time
 import traceback
 from collections.abc import Iterator
+from concurrent.futures import BrokenExecutor
 from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path, PurePath
@@ -15,12 +17,13 @@ from pinochle_ai import _engine
 from pinochle_ai._agents import AgentFile, construct
 from pinochle_ai._engine import Action, View
 from pinochle_ai._text import printable
-from pinochle_ai._tournaments.entrants.entrant import Entrant, with_texts
+from pinochle_ai._tournaments.entrants.entrant import Entrant, ignored_by, with_texts
 from pinochle_ai._tournaments.entrants.needs import moved
 from pinochle_ai._tournaments.games.seeding import Seeder
 from pinochle_ai._tournaments.games.sources import (
     Sources,
     declared_files,
+    files_read,
     named_files,
     own_modules,
     resident_megabytes,
@@ -28,6 +31,7 @@ from pinochle_ai._tournaments.games.sources import (
 
 SIGNALLED = "signalled"  # a file in the scratch folder, once the agent has sent a signal itself
 _LONGEST_REASON = 400
+_MOST_CAUSES = 10
 _DISK_TROUBLE = {errno.ENOSPC, errno.EDQUOT, errno.EFBIG, errno.EIO, errno.ESTALE}
 
 
@@ -46,6 +50,8 @@ class _Guest:
         self._seeder = Seeder()
         self._seeder.seed(0)  # a table that is drawn at import is then the same in every process
         self._settle()
+        if entrant.needs.guessed:
+            self._mark_outputs()
         code = entrant.code
         assert code is not None
         with self._at_the_agents_risk():
@@ -75,6 +81,18 @@ class _Guest:
             return Path(self._relocated(beside_config if is_there else usual(named, folder)))
 
         _engine.weights_file = weights_file
+
+    def _mark_outputs(self) -> None:
+        """A file that it names and then writes is a log or a cache, and no part of it."""
+        needs = self._entrant.needs
+        guessed = {os.path.realpath(moved(path, self._root)): needs.mark_of(path) for path in needs.guessed}
+
+        def note(event: str, arguments: tuple[Any, ...]) -> None:
+            if (path := _written_by(event, arguments)) and (mark := guessed.pop(path, None)):
+                mark.parent.mkdir(exist_ok=True)
+                mark.touch()
+
+        sys.addaudithook(note)
 
     def _relocated(self, text: str | PurePath) -> Any:
         if self._root is not None and (path := Path(os.path.expanduser(text))) in self._entrant.needs.files:  # noqa: PTH111 (it never raises)
@@ -107,6 +125,8 @@ class _Guest:
                 built_ins=_built_ins,
                 files=dict(declared_files(self._agent, self._home)),
                 named=dict(named_files(self._loaded, self._options)),
+                read=dict(files_read(_read - _written, self._home)),
+                ignored=ignored_by(self._agent),
                 modules=dict(
                     own_modules(self._modules_before, code.source if isinstance(code, AgentFile) else b"")
                 ),
@@ -119,13 +139,39 @@ class _Guest:
             yield
         except BaseException as error:
             what = printable(f"raised {_described(error)}")
-            if isinstance(error, OSError) and error.errno in _DISK_TROUBLE:
+            if any(map(_is_the_machines, _with_causes(error))):
                 raise MachineError(what) from None
             if self._on_cluster and isinstance(error, ImportError | FileNotFoundError):
                 raise MachineError(
                     f"{what} on a worker. Install it there, or list it in uses_files"
                 ) from None
             raise ForfeitError(what) from None
+
+
+def _with_causes(error: BaseException | None) -> Iterator[BaseException]:
+    for _ in range(_MOST_CAUSES):
+        if error is not None:
+            yield error
+            error = BaseException.__cause__.__get__(error)  # type: ignore[attr-defined]
+
+
+def _is_the_machines(error: BaseException) -> bool:
+    if not issubclass(type(error), OSError):
+        return issubclass(type(error), BrokenExecutor) and error.__cause__ is None  # its worker was killed
+    # NumPy says this of a full disk, and gives no number.
+    is_short_write = any(type(text) is str and re.fullmatch(r"\d+ requested and \d+ written", text) for text in error.args)
+    return is_short_write or getattr(error, "errno", None) in _DISK_TROUBLE
+
+
+def _written_by(event: str, arguments: tuple[Any, ...]) -> str | None:
+    """The file that an audit event is about to write, if any. Opening a database may be for that too."""
+    if (event == "open" and arguments[2] & (os.O_WRONLY | os.O_RDWR)) or event == "sqlite3.connect":
+        return _real_path(arguments[0])
+    return _real_path(arguments[1]) if event == "os.rename" else None
+
+
+def _real_path(file: object) -> str | None:
+    return os.path.realpath(os.fsdecode(file)) if isinstance(file, str | bytes | os.PathLike) else None
 
 
 def _shown(answer: object) -> str:
@@ -157,16 +203,19 @@ def _described(error: BaseException) -> str:
 _guest: _Guest
 _built_ins: set[tuple[Any, ...]] = set()
 _written: set[str] = set()
+_read: set[str] = set()
 
 
 def watch(scratch: Path) -> None:
-    """Notes from now on what the agent writes, builds and signals. That slows it a little."""
+    """Notes from now on what the agent reads, writes, builds and signals. That slows it a little."""
 
     def note(event: str, arguments: tuple[Any, ...]) -> None:
         if event == "pinochle_ai.Agent":
             _built_ins.add(arguments)
-        elif event == "open" and arguments[2] & os.O_WRONLY and not isinstance(arguments[0], int):
-            _written.add(os.path.realpath(os.fsdecode(arguments[0])))
+        elif path := _written_by(event, arguments):
+            _written.add(path)
+        elif event == "open" and (path := _real_path(arguments[0])):
+            _read.add(path)
         elif event in ("os.kill", "os.killpg", "signal.pthread_kill"):
             (scratch / SIGNALLED).touch()
 

@@ -29,7 +29,7 @@ class Pool(Protocol):
 def open_pool(workers: int | None, scheduler: str | None) -> Iterator[Pool]:
     pool: Pool
     if scheduler is None:
-        pool = LocalPool(_cores() if workers is None else whole_number("workers", workers, 1, MOST_WORKERS))
+        pool = LocalPool(cores() if workers is None else whole_number("workers", workers, 1, MOST_WORKERS))
     elif workers is None:
         from pinochle_ai._tournaments.games.cluster import ClusterPool
 
@@ -40,7 +40,7 @@ def open_pool(workers: int | None, scheduler: str | None) -> Iterator[Pool]:
         yield pool
 
 
-def _cores() -> int:
+def cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 

@@ -7,6 +7,7 @@ import resource
 import sys
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass, field
+from importlib.machinery import PathFinder
 from pathlib import Path, PurePath
 
 from pinochle_ai._agents import MODULE_PREFIX
@@ -21,6 +22,8 @@ class Sources:
 
     files: dict[str, Path] = field(default_factory=dict)  # its `uses_files`
     named: dict[str, Path] = field(default_factory=dict)  # by defaults and class attributes
+    read: dict[str, Path] = field(default_factory=dict)  # since `guest.watch`
+    ignored: set[str] = field(default_factory=set)  # its `identity_ignores`
     modules: dict[str, Path] = field(default_factory=dict)
     # Each one's name, behaviour, weights file and checksum. They are known only after `guest.watch`.
     built_ins: set[tuple[str, int, bytes, str | None]] = field(default_factory=set)
@@ -38,12 +41,22 @@ def declared_files(agent: object, home: Path) -> Iterator[tuple[str, Path]]:
                 yield str(file.relative_to(home) if file.is_relative_to(home) else file), file
 
 
+def files_read(opened: Collection[str], home: Path) -> Iterator[tuple[str, Path]]:
+    """Those that lie with the agent or in the working directory. Further off are the system's own files."""
+    folders = [folder for folder in (home.resolve(), Path.cwd()) if folder not in (Path("/"), Path.home())]
+    for path in sorted(map(Path, opened)):
+        if path.suffix not in (".py", ".pyc") and is_own_file(path) and path.is_file():
+            yield from [(str(path.relative_to(folder)), path) for folder in folders if path.is_relative_to(folder)][:1]
+
+
 def named_files(loaded: object, given: Collection[str]) -> Iterator[tuple[str, Path]]:
-    """Those in class attributes, and in the defaults of the options that were not `given`."""
+    """Those in class attributes, in its file's globals, and in the defaults of the options that were not `given`."""
     cls = loaded if isinstance(loaded, type) else type(loaded)
     values = [
-        value for base in cls.__mro__ for name, value in settings_of(base).items() if name != "uses_files"
+        value for base in cls.__mro__ for name, value in settings_of(base).items() if name not in ("uses_files", "identity_ignores")
     ]
+    if cls.__module__.startswith(MODULE_PREFIX):
+        values += [value for name, value in vars(sys.modules[cls.__module__]).items() if name[:2] != "__" and isinstance(value, str | PurePath)]
     if cls is loaded and inspect.isfunction(start := inspect.getattr_static(cls, "__init__")):
         values += [
             one.default for name, one in inspect.signature(start).parameters.items() if name not in given
@@ -66,19 +79,29 @@ def own_modules(before: Collection[str], source: bytes) -> Iterator[tuple[str, P
         ):
             yield name, Path(str(module.__file__))
     for name in sorted(_imported_names(source) - sys.modules.keys()):
-        spec = importlib.util.find_spec(name)
-        if spec and spec.origin and is_own_file(Path(spec.origin)):
-            yield name, Path(spec.origin)
+        if (file := _file_of(name)) and is_own_file(file):
+            yield name, file
+
+
+def _file_of(module: str) -> Path | None:
+    """Without importing it or its packages."""
+    top, *rest = module.split(".")
+    spec = importlib.util.find_spec(top) if top not in sys.modules else getattr(sys.modules[top], "__spec__", None)
+    for name in rest:
+        folders = spec and spec.submodule_search_locations
+        spec = PathFinder.find_spec(name, list(folders)) if folders else None
+    return Path(spec.origin) if spec and spec.origin else None
 
 
 def _imported_names(source: bytes) -> set[str]:
+    """With their packages, and with what is imported from them, which may be a module too."""
     names = set()
     for node in ast.walk(ast.parse(source)):
         if isinstance(node, ast.Import):
             names |= {alias.name for alias in node.names}
         elif isinstance(node, ast.ImportFrom) and node.module and not node.level:
-            names.add(node.module)
-    return {name.partition(".")[0] for name in names}
+            names |= {f"{node.module}.{alias.name}" for alias in node.names}
+    return {name.rsplit(".", cut)[0] for name in names for cut in range(name.count(".") + 1)}
 
 
 def resident_megabytes() -> float:

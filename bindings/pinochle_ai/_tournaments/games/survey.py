@@ -2,10 +2,12 @@
 
 import contextlib
 import os
+import tempfile
 import time
 import warnings
 from collections.abc import Mapping
 from dataclasses import replace
+from functools import cache
 from pathlib import Path
 
 from pinochle_ai._engine import SHIPPED_WEIGHTS, Deal
@@ -25,6 +27,11 @@ def surveyed(plan: Plan) -> Plan:
     return replace(plan, entrants=tuple(survey(entrant, plan.conditions) for entrant in plan.entrants))
 
 
+def outputs_of(entrant: Entrant) -> set[str]:
+    """The parts of its identity that have proved to be files that it writes."""
+    return {part for part, path in entrant.files.items() if entrant.needs.is_output(path)}
+
+
 def survey(entrant: Entrant, conditions: Conditions) -> Entrant:
     if not entrant.code:
         return entrant
@@ -38,18 +45,21 @@ def survey(entrant: Entrant, conditions: Conditions) -> Entrant:
             warnings.warn(
                 f"{entrant.name} finds {text} in the working directory, not in {entrant.folder}", stacklevel=1
             )
-    parts = {part: path for part, path in parts_of(replace(sources, named=inputs)).items() if path.is_file()}
+    declared = {name: path for name, path in sources.files.items() if not _is_our_database(path)}
+    parts = {part: path for part, path in parts_of(replace(sources, named=inputs, files=declared)).items() if path.is_file()}
     weights = [Path(os.fsdecode(file)) for _, _, file, _ in sources.built_ins if file]
     files = [
         *inputs.values(),
-        *sources.files.values(),
-        *(path for path in weights if path != SHIPPED_WEIGHTS),
+        *declared.values(),
+        *(path for path in weights if path.parent != SHIPPED_WEIGHTS.parent),
     ]
     modules = {name: path for name, path in sources.modules.items() if path.is_file()}
     needs = Needs(
         files={path: _checksum(path) for path in sorted(files)},
         modules={path: _checksum(path) for path in modules.values()},
         import_roots=tuple(sorted({_import_root(name, path) for name, path in modules.items()})),
+        guessed=frozenset(inputs.values()) - {*declared.values(), *weights},
+        marks=Path(_marks().name),
     )
     identity = {**(entrant.identity or {}), **{part: _checksum(path) for part, path in parts.items()}}
     for name in sorted({name for name, *_ in sources.built_ins}):
@@ -59,7 +69,7 @@ def survey(entrant: Entrant, conditions: Conditions) -> Entrant:
             if own == name
         }
         identity[f"inner {name}"] = ", ".join(sorted(kinds))
-    return replace(entrant, identity=identity, needs=needs, megabytes=sources.megabytes)
+    return replace(entrant, identity=identity, files=parts, needs=needs, megabytes=sources.megabytes)
 
 
 def _look(host: Host, entrant: Entrant, conditions: Conditions) -> tuple[Sources, dict[str, Path]]:
@@ -67,17 +77,29 @@ def _look(host: Host, entrant: Entrant, conditions: Conditions) -> tuple[Sources
     before = {path: _stamp(path) for path in entrant.named.values()}
     host.start_game(0)
     sources = host.sources()
-    # A database of results is not read from outside SQLite, and grows while the agent plays.
+    named = {**sources.named, **entrant.named}
+    known = {path.resolve() for path in named.values()}
+    named |= {text: path for text, path in sources.read.items() if path not in known}
     named = {
         text: path
-        for text, path in {**sources.named, **entrant.named}.items()
-        if not (application_id(path) or b"").startswith(b"PIN")
+        for text, path in named.items()
+        if not {text, path.name} & sources.ignored and not _is_our_database(path)
     }
-    if not named:
-        return sources, {}
+    if named.keys() <= sources.read.keys():  # it has been seen to read them all
+        return sources, named
     before = {path: _stamp(path) for path in named.values()} | before
     written = host.written() | _rehearse(host, conditions)
     return sources, _unwritten(named, before, written)
+
+
+@cache
+def _marks() -> "tempfile.TemporaryDirectory[str]":
+    return tempfile.TemporaryDirectory(prefix="pinochle-")
+
+
+def _is_our_database(path: Path) -> bool:
+    """Such a file is never read from outside SQLite, and may grow while the agent plays."""
+    return (application_id(path) or b"").startswith(b"PIN")
 
 
 def _rehearse(host: Host, conditions: Conditions) -> set[str]:

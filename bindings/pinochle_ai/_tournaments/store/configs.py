@@ -4,7 +4,7 @@ import json
 import re
 from typing import Any
 
-from pinochle_ai._engine import Agent, Rules
+from pinochle_ai._engine import FIRST_WEIGHTS, Agent, Rules
 from pinochle_ai._tournaments.entrants.entrant import MOST_AGENTS
 from pinochle_ai._tournaments.entrants.plan import UNITS
 
@@ -85,14 +85,29 @@ def difference(stored: dict[str, Any], wanted: dict[str, Any]) -> str | None:
     return _first_difference(first, second)
 
 
+def upgraded(stored: dict[str, Any], wanted: dict[str, Any]) -> dict[str, Any]:
+    """What to store from now on, if they have no difference."""
+    for old, new in zip(stored["agents"], wanted["agents"], strict=True):
+        if (before := old.get("identity")) is not None:
+            new["identity"] = {part: digest for part, digest in new["identity"].items() if not _is_a_later_file(part, before)}
+    return wanted | {"version": stored["version"]}
+
+
+def _is_a_later_file(part: str, before: dict[str, str]) -> bool:
+    """One that the first games were played without is the run's own output, such as a log."""
+    return part.startswith("file ") and part not in before
+
+
 def _agent_difference(stored: dict[str, Any], wanted: dict[str, Any], where: str) -> str | None:
     def differs(*keys: str) -> str | None:
         before, now = ({key: agent[key] for key in keys} for agent in (stored, wanted))
         return _first_difference(before, now, where)
 
     is_old = "identity" not in stored
-    if not (is_old and stored["name"] == _fully_escaped(wanted["name"])) and (change := differs("name")):
-        return change
+    # Once it is no longer the default, a name that is a spec has to say which weights it had.
+    names = {wanted["name"], _without_first_weights(wanted["name"])}
+    if stored["name"] not in (map(_fully_escaped, names) if is_old else names):
+        return differs("name")
     if wanted["checksum"] is None:
         return differs("checksum") or _built_in_difference(stored, wanted, where)
     if change := differs("spec", "checksum"):
@@ -102,7 +117,7 @@ def _agent_difference(stored: dict[str, Any], wanted: dict[str, Any], where: str
         return _first_difference(options, _with_todays_specs(wanted["options"]), f"{where}.options")
     before, now = stored["identity"] or {}, wanted["identity"]
     for part in before | now:
-        if before.get(part) != now.get(part):
+        if before.get(part) != now.get(part) and not _is_a_later_file(part, before):
             how = "is new" if part not in before else "is gone" if part not in now else "has changed"
             return f"the {part} of its agent {wanted['name']} {how}"
     return None
@@ -117,7 +132,14 @@ def _built_in_difference(stored: dict[str, Any], wanted: dict[str, Any], where: 
     # An option that came later was at its default, and weights are known by their checksum, not their place.
     later = {name: value for name, value in Agent(kind, 0).options.items() if name != "checksum"}
     before, now = (later | agent["options"] | {"weights": ""} for agent in (stored, wanted))
+    name, checksum = FIRST_WEIGHTS
+    if before.get("checksum") == checksum and before == now | {"checksum": checksum} != now:
+        return f"{stored['name']} had other networks. To resume, add weights={name} to its options"
     return _first_difference(before, now, f"{where}.options")
+
+
+def _without_first_weights(spec: str) -> str:
+    return re.sub(rf"[:,]\s*weights={FIRST_WEIGHTS[0]}$|(?<=[:,])weights={FIRST_WEIGHTS[0]},", "", spec)
 
 
 def _fully_escaped(name: str) -> str:

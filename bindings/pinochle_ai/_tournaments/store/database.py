@@ -8,7 +8,7 @@ import json
 import os
 import sqlite3
 import weakref
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from contextlib import closing, contextmanager
 from dataclasses import dataclass
 from pathlib import Path
@@ -104,6 +104,11 @@ class Database:
             yield self._connection
         self._is_outdated = False
 
+    def forget(self, agent: int, parts: Collection[str]) -> None:
+        """Takes them out of that agent's identity, with the next write."""
+        for part in parts:
+            self._is_outdated |= self.config["agents"][agent]["identity"].pop(part, None) is not None
+
     def damaged(self, how: str) -> DamagedError:
         return DamagedError(f"{self._name} is damaged: {how}")
 
@@ -165,11 +170,11 @@ class Database:
 
     def _resume(self, wanted: dict[str, Any]) -> None:
         if change := configs.difference(self.config, wanted):
-            raise ValueError(f"{self._name} holds another {self._kind.name}: {change}. Choose another file")
+            raise ValueError(f"{self._name} holds another {self._kind.name}: {change}. {'Or choose' if 'To resume' in change else 'Choose'} another file")
         if (verdict := self.query("PRAGMA quick_check(1)")[0][0]) != "ok":
             raise self.damaged(verdict.splitlines()[-1])
         # What an earlier release did not record goes in with the next games, and guards the next resume.
-        wanted["version"] = self.config["version"]
+        wanted = configs.upgraded(self.config, wanted)
         self.config, self._is_outdated = wanted, wanted != self.config
 
     @contextmanager

@@ -43,7 +43,7 @@ static_assert(sizeof(Node) == 32);
 
 // What some selection rules keep about a node besides.
 struct Notes {
-  float squares = 0;         // the sum of its squared rewards
+  float squares = 0;         // the mean of its squared rewards
   float credit = 0;          // a regret, or a sum of weighted gains
   std::uint32_t priors = 0;  // where the rule keeps its children's priors; zero for nowhere
 };

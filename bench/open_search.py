@@ -1,0 +1,131 @@
+"""How fast a search driven from Python is, beside the built-in one. It needs Numba.
+
+With --against PYTHON, also times each built-in agent beside that interpreter's build.
+"""
+
+import argparse
+import json
+import math
+import statistics
+import subprocess
+import sys
+import time
+from collections.abc import Callable
+from functools import partial
+from typing import Any
+
+import numpy as np
+
+import pinochle_ai as pa
+
+ITERATIONS = 10_240
+BATCH = 256
+AGENTS = {
+    "random": 600,
+    "greedy": 400,
+    "ismcts:iterations=2000": 1,
+    "ismcts:iterations=4000,batch=16": 1,
+    "mo-ismcts:iterations=1000": 1,
+    "det-uct:iterations=2000": 1,
+    "flat:iterations=1500": 1,
+    "pimc:iterations=4": 1,
+    "oracle:iterations=300": 1,
+    "policy:solver=off,weights=@": 200,
+    "policy:weights=@": 12,
+    "ismcts:iterations=300,prior=on,weights=@": 1,
+    "champion:iterations=200,recall=1,weights=@": 1,
+}
+
+
+def ucb1(mean: float, visits: float, availability: float, log_n: float, prior: float, variance: float) -> float:
+    return mean + 100 * math.sqrt(log_n / visits)
+
+
+def searches() -> dict[str, Callable[[pa.View], object]]:
+    import numba
+
+    compiled = numba.cfunc("f8(f8, f8, f8, f8, f8, f8)")(ucb1)
+    weights = np.random.default_rng(0).normal(size=352).astype(np.float32)
+
+    def driven(view: pa.View, value: Callable[[Any], Any], selection: object = None) -> None:
+        search = pa.Search(view, seed=1, selection=selection)
+        for _ in range(ITERATIONS // BATCH):
+            search.backup(value(search.select(BATCH)))
+
+    return {
+        "ismcts": pa.Agent(f"ismcts:iterations={ITERATIONS}", 1).analyse,
+        "ismcts:batch=16": pa.Agent(f"ismcts:iterations={ITERATIONS},batch=16", 1).analyse,
+        "Search, random rollouts": partial(driven, value=lambda leaves: leaves.rollout("random")),
+        "Search, linear evaluator": partial(driven, value=lambda leaves: leaves.observations @ weights),
+        "Search, UCB1 by Numba": partial(driven, value=lambda leaves: leaves.rollout("random"), selection=compiled),
+    }
+
+
+def seconds(work: Callable[[], object]) -> float:
+    start = time.process_time()
+    work()
+    return time.process_time() - start
+
+
+def compare_searches(rounds: int) -> None:
+    views, timed = [pa.Deal(seed).view(0) for seed in range(8)], searches()
+    times: dict[str, list[float]] = {name: [] for name in timed}
+    for _ in range(rounds):
+        for name, search in timed.items():
+            times[name].append(sum(seconds(partial(search, view)) for view in views))
+    yardsticks = {
+        "Search, random rollouts": "ismcts:batch=16",
+        "Search, linear evaluator": "ismcts",
+        "Search, UCB1 by Numba": "Search, random rollouts",
+    }
+    for name, own in times.items():
+        line = f"{name:26} {ITERATIONS * len(views) / statistics.median(own):12,.0f} iterations a second"
+        if other := yardsticks.get(name):
+            line += f", {statistics.median(a / b for a, b in zip(times[other], own, strict=True)):.0%} of {other}"
+        print(line)
+
+
+def time_agents(weights: str) -> dict[str, float]:
+    """The least of three times for each, over the decisions of one deal."""
+    deal, greedy, deals = pa.Deal(1), pa.Agent("greedy", 0), []
+    while not deal.is_over:
+        deals.append(deal.copy())
+        deal.apply(greedy.act(deal.view(deal.player)))
+
+    def least(spec: str, repeats: int) -> float:
+        agent = pa.Agent(spec.replace("@", weights), 1)
+        shown = [deal if agent.cheats else deal.view(deal.player) for deal in deals] * repeats
+        return min(seconds(lambda: list(map(agent.act, shown))) for _ in range(3))
+
+    return {spec: least(spec, repeats) for spec, repeats in AGENTS.items()}
+
+
+def compare_builds(other: str, rounds: int) -> None:
+    from pinochle_ai._engine import weights_file
+
+    def times(python: str) -> dict[str, float]:
+        command = [python, __file__, "--time-agents", str(weights_file("standard-1"))]
+        return dict(json.loads(subprocess.run(command, capture_output=True, check=True).stdout))
+
+    runs = [(times(other), times(sys.executable)) for _ in range(rounds)]
+    for spec in AGENTS:
+        theirs, ours = (min(run[side][spec] for run in runs) for side in (0, 1))
+        print(f"{spec.replace(',weights=@', '').replace(':weights=@', ''):40} {theirs / ours:.2f} times as fast")
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--quick", action="store_true", help="a token run")
+    parser.add_argument("--against", metavar="PYTHON")
+    parser.add_argument("--time-agents", help=argparse.SUPPRESS)
+    arguments = parser.parse_args()
+    if arguments.time_agents:
+        print(json.dumps(time_agents(arguments.time_agents)))
+        return
+    compare_searches(1 if arguments.quick else 21)
+    if arguments.against:
+        compare_builds(arguments.against, 1 if arguments.quick else 12)
+
+
+if __name__ == "__main__":
+    main()
