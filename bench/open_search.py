@@ -37,7 +37,9 @@ AGENTS = {
 }
 
 
-def ucb1(mean: float, visits: float, availability: float, log_n: float, prior: float, variance: float) -> float:
+def ucb1(
+    mean: float, visits: float, availability: float, log_n: float, prior: float, variance: float
+) -> float:
     return mean + 100 * math.sqrt(log_n / visits)
 
 
@@ -57,7 +59,9 @@ def searches() -> dict[str, Callable[[pa.View], object]]:
         "ismcts:batch=16": pa.Agent(f"ismcts:iterations={ITERATIONS},batch=16", 1).analyse,
         "Search, random rollouts": partial(driven, value=lambda leaves: leaves.rollout("random")),
         "Search, linear evaluator": partial(driven, value=lambda leaves: leaves.observations @ weights),
-        "Search, UCB1 by Numba": partial(driven, value=lambda leaves: leaves.rollout("random"), selection=compiled),
+        "Search, UCB1 by Numba": partial(
+            driven, value=lambda leaves: leaves.rollout("random"), selection=compiled
+        ),
     }
 
 
@@ -81,7 +85,9 @@ def compare_searches(rounds: int) -> None:
     for name, own in times.items():
         line = f"{name:26} {ITERATIONS * len(views) / statistics.median(own):12,.0f} iterations a second"
         if other := yardsticks.get(name):
-            line += f", {statistics.median(a / b for a, b in zip(times[other], own, strict=True)):.0%} of {other}"
+            line += (
+                f", {statistics.median(a / b for a, b in zip(times[other], own, strict=True)):.0%} of {other}"
+            )
         print(line)
 
 
@@ -110,7 +116,9 @@ def compare_builds(other: str, rounds: int) -> None:
     runs = [(times(other), times(sys.executable)) for _ in range(rounds)]
     for spec in AGENTS:
         theirs, ours = (min(run[side][spec] for run in runs) for side in (0, 1))
-        print(f"{spec.replace(',weights=@', '').replace(':weights=@', ''):40} {theirs / ours:.2f} times as fast")
+        print(
+            f"{spec.replace(',weights=@', '').replace(':weights=@', ''):40} {theirs / ours:.2f} times as fast"
+        )
 
 
 def main() -> None:

@@ -7,7 +7,7 @@ set(weights_dir ${CMAKE_INSTALL_DATADIR}/pinochle)
 install(TARGETS pinochle_core pinochle_search EXPORT pinochle-targets INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
 install(EXPORT pinochle-targets NAMESPACE pinochle:: DESTINATION ${package_dir})
 install(DIRECTORY core/include/ search/include/ TYPE INCLUDE)
-install(FILES ${PINOCHLE_WEIGHTS} DESTINATION ${weights_dir} OPTIONAL)
+install(DIRECTORY bindings/pinochle_ai/weights/ DESTINATION ${weights_dir})
 
 configure_package_config_file(cmake/pinochle-config.cmake.in pinochle-config.cmake
                               INSTALL_DESTINATION ${package_dir} PATH_VARS weights_dir)

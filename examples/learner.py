@@ -12,7 +12,9 @@ Floats = NDArray[np.float32]
 
 def features(observations: NDArray[np.int16]) -> Floats:
     """The hand, the card led, trump and the phase."""
-    return np.hstack([observations[:, 0:24], observations[:, 96:120], observations[:, 336:343]], dtype=np.float32)
+    return np.hstack(
+        [observations[:, 0:24], observations[:, 96:120], observations[:, 336:343]], dtype=np.float32
+    )
 
 
 def logits(weights: Floats, inputs: Floats, legal: NDArray[np.bool_]) -> Floats:

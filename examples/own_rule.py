@@ -7,7 +7,9 @@ import numba
 import pinochle_ai as pa
 
 
-def ucb_v(mean: float, visits: float, availability: float, log_n: float, prior: float, variance: float) -> float:
+def ucb_v(
+    mean: float, visits: float, availability: float, log_n: float, prior: float, variance: float
+) -> float:
     """Explores an action by the spread of its own results, after Audibert, Munos and Szepesvari (2009)."""
     share = log_n / visits
     return mean + math.sqrt(2 * variance * share) + 100 * share  # all in points

@@ -39,7 +39,11 @@ def agent_with_weights(weights: str | os.PathLike[str]) -> Agent:
     text = os.fspath(weights)
     shown = "" if not text else f":weights={text.replace(',', ' ')}" if text.isprintable() else ":weights=?"
     quick = Agent._located(f"policy{shown}", 0, lambda _: weights_file(text))
-    return Agent._located(f"network{shown}", 0, lambda _: weights_file(text)) if has_large_networks(quick) else quick
+    return (
+        Agent._located(f"network{shown}", 0, lambda _: weights_file(text))
+        if has_large_networks(quick)
+        else quick
+    )
 
 
 def names_a_file(spec: str) -> bool:

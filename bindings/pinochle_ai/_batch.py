@@ -75,7 +75,16 @@ class BatchEnv:
         if not isinstance(opponent, Agent | str | None):
             raise TypeError(f"opponent must be a built-in agent or its spec, not {type(opponent).__name__}")
         agent = Agent(opponent, 0) if isinstance(opponent, str) else opponent
-        self._settings = (size, rules, agent, _decks(decks), _scores(scores), threads, bool(events), bool(hidden))
+        self._settings = (
+            size,
+            rules,
+            agent,
+            _decks(decks),
+            _scores(scores),
+            threads,
+            bool(events),
+            bool(hidden),
+        )
         self._batch = DealBatch(*self._settings)
 
     def reset(self, seed: int | None = None) -> Step:
@@ -86,7 +95,9 @@ class BatchEnv:
         """Takes one action id for each deal. If any is illegal, raises ValueError and changes nothing."""
         ids = np.asarray(actions)
         if ids.dtype.kind not in "iu" or ids.ndim != 1:
-            raise ValueError(f"actions must be a flat array of integers, not {ids.dtype} of shape {ids.shape}")
+            raise ValueError(
+                f"actions must be a flat array of integers, not {ids.dtype} of shape {ids.shape}"
+            )
         return _step(*self._batch.step(ids))
 
     def __getstate__(self) -> tuple[Any, ...]:
@@ -94,7 +105,9 @@ class BatchEnv:
 
     def __setstate__(self, state: tuple[Any, ...]) -> None:
         if state[0] != _PICKLE_FORMAT:
-            raise ValueError(f"this pickle has format version {state[0]}, and this release reads {_PICKLE_FORMAT}")
+            raise ValueError(
+                f"this pickle has format version {state[0]}, and this release reads {_PICKLE_FORMAT}"
+            )
         _, self._settings, progress = state
         self._batch = DealBatch(*self._settings)
         if progress is not None:

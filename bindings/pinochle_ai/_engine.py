@@ -14,7 +14,7 @@ _folder = Path(str(_cpu.__file__)).parent
 
 # Those that are built and that this processor runs, lowest first.
 INSTRUCTION_SETS = [level for level in _LEVELS[: _cpu.HIGHEST_LEVEL + 1] if (_folder / level).is_dir()]
-SHIPPED_WEIGHTS = Path(__file__).with_name("weights") / "standard.weights"
+SHIPPED_WEIGHTS = Path(__file__).with_name("weights") / "presets-1.safetensors"
 
 
 def _choose() -> str:

@@ -31,7 +31,9 @@ class Networks:
     The networks read the rules from each view. Giving `rules` checks beforehand that they were trained for them.
     """
 
-    def __init__(self, weights: str | os.PathLike[str] | None = None, rules: Rules | str | None = None) -> None:
+    def __init__(
+        self, weights: str | os.PathLike[str] | None = None, rules: Rules | str | None = None
+    ) -> None:
         self._weights = weights
         self._agent = agent_with_weights(weights or "")
         if rules is not None:

@@ -16,7 +16,17 @@ from pinochle_ai._tree import Tree
 _ACTIONS = 42
 _ROLLOUTS = ("random", "greedy", "policy")
 # The rest of an agent's options say how long to search and how to value leaves, which is up to the caller.
-_OPTIONS = {"objective", "selection", "exploration", "memory", "enumerate", "inference", "recall", "prior", "weights"}
+_OPTIONS = {
+    "objective",
+    "selection",
+    "exploration",
+    "memory",
+    "enumerate",
+    "inference",
+    "recall",
+    "prior",
+    "weights",
+}
 _SIGNATURE = "score(mean, visits, availability, log_availability, prior, variance), all of them doubles"
 
 
@@ -92,7 +102,9 @@ class Search:
         self._search = OpenSearch(view, agent, *_own_worlds(worlds, weights), _address_of(selection))
         self._leaves: Leaves | None = None
         if unused := sorted(changed_options(agent).keys() - _OPTIONS):
-            warnings.warn(f"a Search makes no use of {', '.join(unused)}: your loop decides that", stacklevel=2)
+            warnings.warn(
+                f"a Search makes no use of {', '.join(unused)}: your loop decides that", stacklevel=2
+            )
 
     @property
     def leaves(self) -> Leaves | None:
@@ -116,7 +128,9 @@ class Search:
         self._search.back_up(margins, chances)
         self._leaves = None
 
-    def follow(self, view: View, *, worlds: Iterable[Deal] | None = None, weights: ArrayLike | None = None) -> None:
+    def follow(
+        self, view: View, *, worlds: Iterable[Deal] | None = None, weights: ArrayLike | None = None
+    ) -> None:
         """Moves on to a later view of the same player, and keeps the subtree of the actions taken since."""
         self._search.follow(view, *_own_worlds(worlds, weights))
 
@@ -152,7 +166,9 @@ def _own_worlds(worlds: Iterable[Deal] | None, weights: ArrayLike | None) -> tup
         return [], []
     if not (deals := list(worlds)):
         raise ValueError("worlds is empty")
-    return deals, [] if weights is None else _numbers(weights, "weights", (len(deals),)).astype(float).tolist()
+    return deals, [] if weights is None else _numbers(weights, "weights", (len(deals),)).astype(
+        float
+    ).tolist()
 
 
 def _address_of(selection: object) -> int:

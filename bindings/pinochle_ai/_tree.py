@@ -50,8 +50,12 @@ class Tree:
     def to_frame(self) -> "pandas.DataFrame":
         """A row for each node, with its action's `text` too."""
         texts = np.array([*(str(Action(number)) for number in range(42)), ""])
-        columns = {field.name: getattr(self, field.name) for field in fields(self)} | {"text": texts[self.action]}
-        return cast("pandas.DataFrame", require("pandas", extra="data").DataFrame(columns).rename_axis("node"))
+        columns = {field.name: getattr(self, field.name) for field in fields(self)} | {
+            "text": texts[self.action]
+        }
+        return cast(
+            "pandas.DataFrame", require("pandas", extra="data").DataFrame(columns).rename_axis("node")
+        )
 
     def __repr__(self) -> str:
         lines = "".join(f"\n  {' '.join(map(str, line))}" for line in self.variations(3))

@@ -200,11 +200,12 @@ std::shared_ptr<const Weights> shipped_weights() {
 void warn_of_other_rules(const Agent& agent, const Rules& rules) {
   if (!agent.weights()) return;
   const Weights& weights = *agent.weights();
-  const Rules trained = agent.name() == "network" ? weights.large->rules.value_or(rules) : weights.small_for(rules).rules;
+  const Rules trained =
+      agent.name() == "network" ? weights.large->rules.value_or(rules) : weights.small_for(rules).rules;
   if (without_target(trained) == without_target(rules)) return;
   static std::set<std::string> said;  // guarded by the GIL
-  const std::string warning = "the networks were trained for the rules " + trained.spec() +
-                              ", not " + rules.spec() + "; `pinochle train --rules` makes fitting ones";
+  const std::string warning = "the networks were trained for the rules " + trained.spec() + ", not " +
+                              rules.spec() + "; `pinochle train --rules` makes fitting ones";
   if (said.insert(warning).second && PyErr_WarnEx(PyExc_UserWarning, warning.c_str(), 1) != 0)
     throw py::error_already_set();
 }

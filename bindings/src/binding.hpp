@@ -46,7 +46,8 @@ Action action_from(py::handle value);
 // Copies of a list's items, which must all be of this class.
 template <class T>
 std::vector<T> list_from(py::handle value, const std::string& what, const std::string& wanted) {
-  if (!py::isinstance<py::iterable>(value) || py::isinstance<py::str>(value)) wrong_type(value, what, "a list of " + wanted + "s");
+  if (!py::isinstance<py::iterable>(value) || py::isinstance<py::str>(value))
+    wrong_type(value, what, "a list of " + wanted + "s");
   std::vector<T> items;
   for (const py::handle item : value) {
     if (!py::isinstance<T>(item)) wrong_type(item, "each of " + what, "a " + wanted);

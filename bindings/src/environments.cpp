@@ -12,8 +12,9 @@ struct BatchObject {
   bool busy = false;
 };
 
-BatchObject make_batch(py::handle size, py::handle rules, const std::optional<AgentObject>& opponent, const py::list& decks,
-                       const py::list& scores, py::handle threads, bool events, bool hidden) {
+BatchObject make_batch(py::handle size, py::handle rules, const std::optional<AgentObject>& opponent,
+                       const py::list& decks, const py::list& scores, py::handle threads, bool events,
+                       bool hidden) {
   DealBatch::Plan plan{whole_number(size, "size", 1, kLongestList), rules_from(rules), opponent, {}, {},
                        whole_number(threads, "threads", 1, 1024)};
   if (opponent) warn_of_other_rules(*opponent, plan.rules);
@@ -21,7 +22,8 @@ BatchObject make_batch(py::handle size, py::handle rules, const std::optional<Ag
   for (const py::handle row : scores) plan.scores.push_back(scores_from(row));
   if (plan.scores.size() == 1) plan.scores.resize(plan.size, plan.scores.front());
   if (!plan.scores.empty() && std::ssize(plan.scores) != plan.size)
-    throw py::value_error("got " + std::to_string(plan.scores.size()) + " rows of scores for " + std::to_string(plan.size) + " deals");
+    throw py::value_error("got " + std::to_string(plan.scores.size()) + " rows of scores for " +
+                          std::to_string(plan.size) + " deals");
   return {DealBatch(std::move(plan)), events, hidden};
 }
 
@@ -38,8 +40,9 @@ py::tuple filled(BatchObject& self, Fill fill) {
   auto winners = array_of<std::int8_t>(size);
   auto events = array_of<std::int8_t>(self.with_events ? size : 0, kEvents, 2);
   auto hidden = array_of<std::int16_t>(self.with_hidden ? size : 0, kFaces);
-  const DealBatch::Outputs outputs{span_of(observations), span_of(legal),   span_of(players), span_of(rewards),
-                                   span_of(done),         span_of(winners), span_of(events),  span_of(hidden)};
+  const DealBatch::Outputs outputs{span_of(observations), span_of(legal), span_of(players),
+                                   span_of(rewards),      span_of(done),  span_of(winners),
+                                   span_of(events),       span_of(hidden)};
   without_gil([&](const Poll& poll) { fill(outputs, poll); });
   auto endings = array_of<std::int16_t>(self.deals.endings(), kObservationSize);
   self.deals.write_endings(span_of(endings));
@@ -90,13 +93,17 @@ void bind_environments(py::module_& module) {
       .def("reset",
            [](BatchObject& self, py::handle given) {
              const std::uint64_t seed = seed_from(given);
-             return filled(self, [&](const DealBatch::Outputs& outputs, const Poll& poll) { self.deals.reset(seed, outputs, poll); });
+             return filled(self, [&](const DealBatch::Outputs& outputs, const Poll& poll) {
+               self.deals.reset(seed, outputs, poll);
+             });
            })
       .def("step",
            [](BatchObject& self, const InputArray<std::int64_t>& given) {
              // A copy, as another thread could change the array once its actions have been checked.
              const std::vector<std::int64_t> actions(given.data(), given.data() + given.size());
-             return filled(self, [&](const DealBatch::Outputs& outputs, const Poll& poll) { self.deals.step(actions, outputs, poll); });
+             return filled(self, [&](const DealBatch::Outputs& outputs, const Poll& poll) {
+               self.deals.step(actions, outputs, poll);
+             });
            })
       .def("progress", &progress_of)
       .def("resume", &resume);
@@ -117,7 +124,8 @@ void bind_environments(py::module_& module) {
         write_events(view, span_of(events), 0);
         return events;
       },
-      "What this player has seen, in order: 87 rows of a kind and an id. The kinds are 0 nothing yet, 1 dealt, "
+      "What this player has seen, in order: 87 rows of a kind and an id. The kinds are 0 nothing yet, 1 "
+      "dealt, "
       "2 turned up, 3 own action, 4 the opponent's action and 5 drawn.");
 }
 

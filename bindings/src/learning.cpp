@@ -1,7 +1,7 @@
 // The small networks' trainer, the luck, and the benchmarks' workloads.
-#include "arrays.hpp"
 #include "analysis/luck.hpp"
 #include "arena/workloads.hpp"
+#include "arrays.hpp"
 #include "binding.hpp"
 #include "training/trainer.hpp"
 

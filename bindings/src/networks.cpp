@@ -27,7 +27,9 @@ py::array_t<float> judged(const AgentObject& agent, py::handle given) {
     if (i == 0 || views[i].rules != views[i - 1].rules) warn_of_other_rules(agent, views[i].rules);
   }
   auto rows = kWidth == 1 ? array_of<float>(views.size()) : array_of<float>(views.size(), kWidth);
-  without_gil([&, &weights = weights_of(agent), out = span_of(rows)](const Poll& poll) { kJudge(weights, views, out, poll); });
+  without_gil([&, &weights = weights_of(agent), out = span_of(rows)](const Poll& poll) {
+    kJudge(weights, views, out, poll);
+  });
   return rows;
 }
 
@@ -49,12 +51,14 @@ py::tuple small_networks(const Weights& weights) {
 }
 
 // For each set of rules, on a thread of its own.
-py::list taught_networks(const AgentObject& agent, const std::vector<Rules>& rules, std::uint64_t deals, std::uint64_t seed) {
+py::list taught_networks(const AgentObject& agent, const std::vector<Rules>& rules, std::uint64_t deals,
+                         std::uint64_t seed) {
   if (rules.empty()) throw py::value_error("there are no rules to teach");
   std::vector<Weights> pupils(rules.begin(), rules.end());
   without_gil([&, &teacher = large_of(agent)](const Poll& poll) {
-    run_on_threads(static_cast<int>(rules.size()), poll,
-                   [&](int i, const Poll& own_poll) { pupils[i] = taught_by(teacher, rules[i], deals, seed, own_poll); });
+    run_on_threads(static_cast<int>(rules.size()), poll, [&](int i, const Poll& own_poll) {
+      pupils[i] = taught_by(teacher, rules[i], deals, seed, own_poll);
+    });
   });
   py::list all;
   for (const Weights& pupil : pupils) all.append(small_networks(pupil));
@@ -66,7 +70,8 @@ py::tuple tower_outputs(const AgentObject& agent, bool of_critic, const InputArr
   using large::Tower;
   const Tower& tower = of_critic ? large_of(agent).critic : large_of(agent).policy;
   const std::size_t width = (of_critic ? large::kCriticInputs : large::kPolicyInputs).size();
-  if (inputs.ndim() != 2 || static_cast<std::size_t>(inputs.shape(1)) != width) throw py::value_error("the inputs have the wrong shape");
+  if (inputs.ndim() != 2 || static_cast<std::size_t>(inputs.shape(1)) != width)
+    throw py::value_error("the inputs have the wrong shape");
   auto suits = array_of<float>(kSuits, inputs.shape(0), Tower::kOutputs);
   auto deal = array_of<float>(inputs.shape(0), Tower::kOutputs);
   tower.forward_all(span_of(inputs), span_of(suits), span_of(deal));
@@ -79,15 +84,20 @@ void bind_networks(py::module_& module) {
   module.def("judge_actions", &judged<&judge_actions, kActions>);
   module.def("judge_margins", &judged<&judge_margins, 1>);
   module.def("judge_concealed", &judged<&judge_concealed, kFaces>);
-  module.def("has_large_networks", [](const AgentObject& agent) { return weights_of(agent).large != nullptr; });
+  module.def("has_large_networks",
+             [](const AgentObject& agent) { return weights_of(agent).large != nullptr; });
   module.def("tower_outputs", &tower_outputs);
   module.def("base_networks", [](const AgentObject& agent) { return small_networks(weights_of(agent)); });
   module.def("taught_networks", &taught_networks);
-  module.def("checksum_of", [](const py::bytes& bytes) { return hexadecimal(pinochle::checksum_of(std::string_view(bytes))); });
+  module.def("checksum_of", [](const py::bytes& bytes) {
+    return hexadecimal(pinochle::checksum_of(std::string_view(bytes)));
+  });
   module.def("shipped_file", [](const std::string& name) { return Weights::shipped_file(name); });
   module.attr("FIRST_WEIGHTS") = py::make_tuple(Weights::kFirstName, Weights::kFirstChecksum);
-  add_method(module.attr("View"), "worlds", &worlds_of, "count"_a, "seed"_a = py::none(), py::kw_only(), "inference"_a = false,
-             "Deals that give this player this view. With `inference`, hands that explain the opponent's play come more often.");
+  add_method(module.attr("View"), "worlds", &worlds_of, "count"_a, "seed"_a = py::none(), py::kw_only(),
+             "inference"_a = false,
+             "Deals that give this player this view. With `inference`, hands that explain the opponent's "
+             "play come more often.");
 }
 
 }  // namespace pinochle::python

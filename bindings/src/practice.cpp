@@ -20,15 +20,22 @@ struct PracticeObject {
 };
 
 // `opponent` is None, an Agent, or a function of a view and a seed.
-PracticeObject make_practice(const AgentObject& base, const std::optional<Rules>& rules, const py::object& opponent,
-                             py::handle seed, py::handle size, py::handle threads) {
+PracticeObject make_practice(const AgentObject& base, const std::optional<Rules>& rules,
+                             const py::object& opponent, py::handle seed, py::handle size,
+                             py::handle threads) {
   if (!base.weights()) throw py::value_error("training starts from an agent with networks");
-  Practice::Plan plan{base.weights(), rules, nullptr, seed_from(seed), whole_number(size, "batch", 1, kMostDeals),
+  Practice::Plan plan{base.weights(),
+                      rules,
+                      nullptr,
+                      seed_from(seed),
+                      whole_number(size, "batch", 1, kMostDeals),
                       whole_number(threads, "threads", 1, 1024)};
   const bool in_python = !opponent.is_none() && !py::isinstance<AgentObject>(opponent);
   if (in_python) {
     plan.threads = 1;
-    plan.opponent = [opponent](const Deal& deal, std::uint64_t luck) { return action_from(opponent(deal.view(1), luck)); };
+    plan.opponent = [opponent](const Deal& deal, std::uint64_t luck) {
+      return action_from(opponent(deal.view(1), luck));
+    };
   } else if (!opponent.is_none()) {
     plan.opponent = [agent = Agent(opponent.cast<AgentObject>())](const Deal& deal, std::uint64_t luck) {
       return agent.cheats() ? agent.with_seed(luck).cheat(deal) : agent.with_seed(luck).act(deal.view(1));
@@ -53,7 +60,8 @@ py::tuple pose(PracticeObject& self) {
 }
 
 py::tuple try_out(PracticeObject& self, const InputArray<std::int64_t>& actions) {
-  if (actions.ndim() != 2 || actions.shape(0) != self.deals.size()) throw py::value_error("a row of actions for each deal");
+  if (actions.ndim() != 2 || actions.shape(0) != self.deals.size())
+    throw py::value_error("a row of actions for each deal");
   auto inputs = array_of<std::uint8_t>(actions.shape(0), actions.shape(1), large::kCriticInputs.size());
   auto guesses = array_of<float>(actions.shape(0), actions.shape(1));
   auto signs = array_of<float>(actions.shape(0), actions.shape(1));
@@ -63,11 +71,14 @@ py::tuple try_out(PracticeObject& self, const InputArray<std::int64_t>& actions)
   return py::make_tuple(inputs, guesses, signs);
 }
 
-py::array_t<float> imagine(PracticeObject& self, const InputArray<std::int64_t>& actions, const InputArray<float>& conceals, int worlds) {
-  if (actions.ndim() != 2 || actions.shape(0) != self.deals.size() || conceals.size() != actions.shape(0) * kFaces)
+py::array_t<float> imagine(PracticeObject& self, const InputArray<std::int64_t>& actions,
+                           const InputArray<float>& conceals, int worlds) {
+  if (actions.ndim() != 2 || actions.shape(0) != self.deals.size() ||
+      conceals.size() != actions.shape(0) * kFaces)
     throw py::value_error("a row of actions and a row of logits for each deal");
   const auto logits = span_of(conceals);
-  if (!std::ranges::all_of(logits, [](float logit) { return std::isfinite(logit); })) throw py::value_error("the networks have diverged");
+  if (!std::ranges::all_of(logits, [](float logit) { return std::isfinite(logit); }))
+    throw py::value_error("the networks have diverged");
   auto worths = array_of<float>(actions.shape(0), actions.shape(1));
   const auto tried = span_of(actions);
   const auto out = span_of(worths);

@@ -23,17 +23,19 @@ OpenSearch::Worlds worlds_from(py::handle deals, const std::vector<double>& weig
 }
 
 const View& view_from(py::handle view) {
-  if (!py::isinstance<View>(view)) wrong_type(view, "what a search is shown", "a View, from deal.view(player)");
+  if (!py::isinstance<View>(view))
+    wrong_type(view, "what a search is shown", "a View, from deal.view(player)");
   return view.cast<const View&>();
 }
 
-SearchObject make_search(py::handle seen, const AgentObject& agent, py::handle deals, const std::vector<double>& weights,
-                         std::uintptr_t score) {
+SearchObject make_search(py::handle seen, const AgentObject& agent, py::handle deals,
+                         const std::vector<double>& weights, std::uintptr_t score) {
   const View& view = view_from(seen);
   const OpenSearch::Worlds worlds = worlds_from(deals, weights);
   warn_of_other_rules(agent, view.rules);
   return {without_gil([&](const Poll& poll) {
-            return std::make_unique<OpenSearch>(view, agent, worlds, std::bit_cast<ScoreFunction>(score), poll);
+            return std::make_unique<OpenSearch>(view, agent, worlds, std::bit_cast<ScoreFunction>(score),
+                                                poll);
           }),
           agent.weights()};
 }
@@ -51,7 +53,8 @@ py::array_t<float> roll_leaves_out(SearchObject& self, const LeavesObject& leave
   if (player == RolloutPolicy::kPolicy && !self.model) self.model = shipped_weights();
   auto margins = array_of<float>(leaves.leaves->size());
   self.moves += without_gil([&, out = span_of(margins)](const Poll& poll) {
-    return leaves.leaves->roll_out(player, player == RolloutPolicy::kPolicy ? self.model : nullptr, self.search->next_seed(), out, poll);
+    return leaves.leaves->roll_out(player, player == RolloutPolicy::kPolicy ? self.model : nullptr,
+                                   self.search->next_seed(), out, poll);
   });
   return margins;
 }
@@ -64,8 +67,9 @@ py::tuple tree_of(SearchObject& self) {
     std::ranges::transform(rows, array.mutable_data(), field);
     return array;
   };
-  return py::make_tuple(column(&TreeRow::parent), column(&TreeRow::action), column(&TreeRow::player), column(&TreeRow::visits),
-                        column(&TreeRow::availability), column(&TreeRow::mean), column(&TreeRow::prior));
+  return py::make_tuple(column(&TreeRow::parent), column(&TreeRow::action), column(&TreeRow::player),
+                        column(&TreeRow::visits), column(&TreeRow::availability), column(&TreeRow::mean),
+                        column(&TreeRow::prior));
 }
 
 template <class T, class... Sizes>

@@ -34,7 +34,8 @@ class DeckBuilder {
         add_secrets(event.revealed, secrets_);
         for (const int id : BitsOf(event.denied)) earliest_[id] = static_cast<int>(arrivals_.size());
       }
-      if (view.rules.leads_to_draw(event.action) && trick < view.draw_count()) note_draws(trick++, event.player);
+      if (view.rules.leads_to_draw(event.action) && trick < view.draw_count())
+        note_draws(trick++, event.player);
     }
   }
 
@@ -110,7 +111,9 @@ View View::typed(const Position& position, const Rules& rules) {
   return {rules, position, {}, {before_cards(0), before_cards(1)}, {}, position.upcard, {}};
 }
 
-std::optional<Deck> View::deck_behind(const State& world, Rng& rng) const { return DeckBuilder(*this).build(world, rng); }
+std::optional<Deck> View::deck_behind(const State& world, Rng& rng) const {
+  return DeckBuilder(*this).build(world, rng);
+}
 
 Deal View::sample(std::uint64_t seed) const {
   if (is_typed())

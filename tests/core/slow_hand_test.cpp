@@ -69,6 +69,16 @@ class SlowHand {
     return {};
   }
 
+  // The queen and the jack that would make a pinochle double.
+  std::optional<std::vector<std::size_t>> copies_to_raise(const SlowMeld& pinochle) const {
+    for (const Card card : pinochle.cards) {
+      if (first(card, [&](std::size_t i) { return copies_[i].classes.find('p') != std::string::npos; }) ==
+          copies_.size())
+        return {};
+    }
+    return copies_for(pinochle, false);
+  }
+
   void declare(const SlowMeld& meld, const std::vector<std::size_t>& places) {
     for (const std::size_t place : places) {
       copies_[place].face_up = true;
@@ -115,11 +125,15 @@ Actions play_beside_slow_hands(const Deck& deck, const Rules& rules, const std::
   for (int top = kUpcardPlace + 1; top < kDeckSize;) {
     SlowHand& hand = hands[state.player()];
     const Action action = eager_action(state, rules, rng);
+    const auto copies_for = [&](const SlowMeld& meld) {
+      const auto places = hand.copies_for(meld, rules.fresh_card);
+      const bool may_raise = rules.raise_pinochle && meld.action == Action::kDoublePinochle;
+      return !places && may_raise ? hand.copies_to_raise(melds[melds.size() - 2]) : places;
+    };
     if (!is_play(action)) {
       Actions legal =
           bit_of(Action::kPass) | (hand.conceals(dix) && upcard != dix ? bit_of(Action::kExchange) : 0);
-      for (const SlowMeld& meld : melds)
-        legal |= hand.copies_for(meld, rules.fresh_card) ? bit_of(meld.action) : 0;
+      for (const SlowMeld& meld : melds) legal |= copies_for(meld) ? bit_of(meld.action) : 0;
       REQUIRE(state.legal(rules) == legal);
     }
     if (is_play(action)) {
@@ -129,8 +143,10 @@ Actions play_beside_slow_hands(const Deck& deck, const Rules& rules, const std::
     } else {
       for (const SlowMeld& meld : melds) {
         if (meld.action != action) continue;
-        if (const auto places = hand.copies_for(meld, rules.fresh_card)) hand.declare(meld, *places);
+        if (const auto places = copies_for(meld)) hand.declare(meld, *places);
       }
+    }
+    if (!is_play(action) && action != Action::kExchange && !(rules.free_dix && action == Action::kDix)) {
       hand.draw(deck[top]);
       hands[state.player() ^ 1].draw(top + 1 < kDeckSize ? deck[top + 1] : upcard);
       top += 2;
@@ -147,7 +163,8 @@ TEST_CASE("Melds are found, and take their copies, as in a slow model") {
   Rng rng(1);
   std::vector<std::vector<SlowMeld>> melds(kSuits);
   for (int trump = 0; trump < kSuits; ++trump) melds[trump] = slow_melds(static_cast<Suit>(trump));
-  for (const Rules& rules : {Rules::parse("target=30000"), Rules::parse("classic:target=30000")}) {
+  for (const std::string spec : {"standard:", "classic:", "american:raise_pinochle=true,"}) {
+    const Rules rules = Rules::parse(spec + "target=30000");
     Actions taken = 0;
     for (int i = 0; i < 10'000; ++i) {
       const Deck deck = random_deck(rng);

@@ -30,6 +30,12 @@ TEST_CASE("Every recorded deal has the same legal actions, scores and winner") {
   for (const Vector& vector : vectors) replay(vector);
 }
 
+TEST_CASE("So has every deal with a free dix, rounding or a raised pinochle") {
+  const std::vector<Vector> vectors = read_vectors("american.jsonl");
+  REQUIRE(vectors.size() == 60);
+  for (const Vector& vector : vectors) replay(vector);
+}
+
 TEST_CASE("The rulebook's example ends 190 to 300, with cards 160 to 90") {
   const Deal deal = replay(read_vectors("worked-example.jsonl").front());
   CHECK(deal.scores() == Scores{190, 300});

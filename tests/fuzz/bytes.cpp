@@ -1,13 +1,16 @@
-// The binary forms. An input that starts with W or C patches a weights file or a checkpoint. Any other is
-// a deal as a pickle holds it.
+// The binary forms. An input that starts with W, T or C patches a weights file of version 1, one of
+// version 2, or a checkpoint. Any other is a deal as a pickle holds it.
 #include <algorithm>
 #include <cmath>
 #include <cstdint>
+#include <fstream>
+#include <sstream>
 #include <string>
 
 #include "fuzz.hpp"
-#include "networks/small_evaluator.hpp"
+#include "networks/large_evaluator.hpp"
 #include "support/deals.hpp"
+#include "support/networks.hpp"
 #include "support/sealed.hpp"
 #include "training/trainer.hpp"
 
@@ -51,14 +54,30 @@ std::string patched(std::string file, Input& input) {
   return resealed(std::move(file));
 }
 
-void check_weights(Input& input) {
-  static const std::string file = Weights::load(PINOCHLE_WEIGHTS).to_bytes();
-  const auto weights = accepted([&] { return Weights::from_bytes(patched(file, input)); });
+void check_weights(const std::string& bytes) {
+  const auto weights = accepted([&] { return Weights::from_bytes(bytes); });
   if (!weights) return;
-  const Chances chances =
-      Evaluator(*weights, weights->rules).chances(Deal(shuffled_deck(1)).view(0).position);
+  const Deal deal(shuffled_deck(1));
+  const Model& model = weights->large ? static_cast<const Model&>(*weights->large) : *weights;
+  const Chances chances = softmax(logits_in(*model.evaluator(deal.rules()), deal), deal.legal());
   require(std::ranges::all_of(chances, [](float chance) { return std::isfinite(chance); }),
           "chances are numbers");
+}
+
+// Its header alone: the checksum covers the rest.
+std::string patched_tensors(Input& input) {
+  static const std::string file = [] {
+    std::ostringstream bytes;
+    bytes << std::ifstream(PINOCHLE_WEIGHTS, std::ios::binary).rdbuf();
+    return bytes.str();
+  }();
+  static const std::size_t header = file.size() - Tensors(file).data().size();
+  std::string bytes = file;
+  while (!input.empty()) {
+    const std::size_t place = input.word() % header;
+    bytes[place] = static_cast<char>(input.byte());
+  }
+  return bytes;
 }
 
 void check_checkpoint(Input& input) {
@@ -105,7 +124,10 @@ void check_deal(Input& input) {
 void check_bytes(Input input) {
   const int kind = input.byte();
   if (kind == 'W') {
-    check_weights(input);
+    static const std::string file = Weights::load(PINOCHLE_WEIGHTS).to_bytes();
+    check_weights(patched(file, input));
+  } else if (kind == 'T') {
+    check_weights(patched_tensors(input));
   } else if (kind == 'C') {
     check_checkpoint(input);
   } else {

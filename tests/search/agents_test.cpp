@@ -24,7 +24,10 @@ std::vector<std::string> searching_specs() {
   return {"ismcts:iterations=40",
           "ismcts:iterations=40,batch=8,rollout=greedy,solver=on,enumerate=on",
           "ismcts:iterations=20,prior=on,value=on,inference=on",
+          "ismcts:iterations=40,selection=puct,prior=on",
+          "ismcts:iterations=40,selection=exp3,batch=4",
           "mo-ismcts:iterations=40",
+          "mo-ismcts:iterations=40,selection=regret_matching",
           "det-uct:iterations=40,worlds=4",
           "flat:iterations=40",
           "flat:iterations=40,rollout=random,solver=off,threads=2",
@@ -40,7 +43,7 @@ Action move_of(const Agent& agent, const Deal& deal) {
 
 TEST_CASE("Changing hidden cards changes no seeded move but the oracle's") {
   std::vector<std::string> specs = searching_specs();
-  specs.insert(specs.end(), {"random", "greedy", "policy"});
+  specs.insert(specs.end(), {"random", "greedy", "policy", "network"});
   for (const std::string& name : Agent::names())
     REQUIRE(std::ranges::any_of(specs, [&](const std::string& spec) { return spec.starts_with(name); }));
   for (const std::string& spec : specs) {
@@ -130,10 +133,12 @@ TEST_CASE("In the playoff the solver's values are the margins that its own play 
   }
 }
 
-TEST_CASE("Playing for the match, every search takes a meld or a dix that wins on the spot") {
+TEST_CASE(
+    "Playing for the match, every search and both policies take a meld or a dix that wins on the spot") {
   Rng rng(5);
   std::vector<Agent> agents;
   for (const std::string& spec : searching_specs()) agents.push_back(agent_of(spec + ",objective=match"));
+  for (const std::string spec : {"policy", "network"}) agents.push_back(agent_of(spec));
   Actions taken = 0;
   for (int i = 0; i < 150; ++i) {
     const int score = 1000 - 10 * (1 + i % 5);
@@ -167,9 +172,8 @@ TEST_CASE("The referee gives each agent its own seat, for one deal or a whole ma
   const std::array agents = {agent_of("greedy"), agent_of("random")};
   Match match(5);
   while (!match.is_over()) match.apply(move_of(agents[match.deal().player()], match.deal()));
-  const std::vector<TimedDeal> played = play_game(Match(5), agents, true);
-  CHECK(std::ranges::equal(played, match.deals(), {}, &TimedDeal::deal));
-  CHECK(play_game(Match(5), agents, false).size() == 1);
+  CHECK(std::ranges::equal(play_game(Match(5), agents, true).deals, match.deals()));
+  CHECK(play_game(Match(5), agents, false).deals.size() == 1);
 }
 
 TEST_CASE("An agent's spec, short or full, gives the same agent back") {

@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "belief/inference.hpp"
+#include "networks/choice.hpp"
 #include "networks/small_evaluator.hpp"
 #include "support/checks.hpp"
 #include "support/deals.hpp"
@@ -34,10 +35,12 @@ TEST_CASE("The Metropolis chains visit each hand as often as its chance") {
 
     // Random weights hardly prefer any hand, until they are scaled up.
     Weights weights = random_weights(trick);
+    SmallEvaluator evaluator(weights);
+    const Trail trail(view.history);
     Frequencies believed = uniform;
     for (int round = 0; round < 40 && distance_between(believed, uniform) < 0.2; ++round) {
       for (float& parameter : weights.belief.parameters()) parameter *= 1.1F;
-      const std::vector<double> chances = Belief(weights, view.position, view.history).chances(worlds);
+      const std::vector<double> chances = Belief(evaluator, view.position, trail).chances(worlds);
       believed.clear();
       for (std::size_t i = 0; i < worlds.size(); ++i) believed[hand_in(worlds[i].state)] += chances[i];
     }
@@ -46,7 +49,7 @@ TEST_CASE("The Metropolis chains visit each hand as often as its chance") {
     for (const auto& [hand, deals] : uniform)
       REQUIRE(believed[hand] >= 0.999 * Belief::kFloor * deals / total_of(uniform));
 
-    Belief belief(weights, view.position, view.history);
+    Belief belief(evaluator, view.position, trail);
     Frequencies visits;
     for (int i = 0; i < 40'000; ++i) {
       const State world = belief(rng);
@@ -66,21 +69,19 @@ const Weights& trained_weights() {
 // `noisy`.
 std::vector<Deal> moments_to_trick_12(std::uint64_t seed, bool noisy) {
   Rng rng(seed);
-  const Rules rules;
-  Evaluator evaluator(trained_weights(), rules);
+  SmallEvaluator evaluator(trained_weights());
   std::vector<Deal> moments = {Deal(shuffled_deck(seed))};
   while (moments.back().state().table.trick < kStockTricks - 1) {
     Deal deal = moments.back();
     const bool guesses = noisy && deal.player() == 1;
-    deal.apply(guesses ? action_with_id(rng.pick(deal.legal()))
-                       : evaluator.act(deal.view(deal.player()).position));
+    deal.apply(guesses ? action_with_id(rng.pick(deal.legal())) : favourite(evaluator, deal));
     moments.push_back(deal);
   }
   return moments;
 }
 
 TEST_CASE("With one trick of recall, the chains agree with a sum over the opponent's draws") {
-  const Weights& weights = trained_weights();
+  SmallEvaluator evaluator(trained_weights());
   int checked = 0;
   for (std::uint64_t seed = 0; checked < 3; ++seed) {
     // Player 0 led trick 11, won it and declared.
@@ -93,7 +94,7 @@ TEST_CASE("With one trick of recall, the chains agree with a sum over the oppone
     ++checked;
     const Event reply = now.history[now.history.size() - 2];
     Rng rng(seed);
-    Inference inference(weights, now, 1, rng);
+    Inference inference(evaluator, now, 1, rng);
 
     const Cards pool = now.position.unseen() + reply.revealed;
     Frequencies exact;
@@ -102,16 +103,16 @@ TEST_CASE("With one trick of recall, the chains agree with a sum over the oppone
         const Cards draw(Card(drawn % 32).bit(), 0);
         const Cards concealed = pool - draw - Cards(Card(last % 32).bit(), 0);
         if (!reply.revealed.without(concealed).empty()) continue;
-        Minibatch pass;
-        Clues(lead.position, lead.history).describe(concealed, pass.add());
-        weights.belief.forward(pass);
+        const Trail trail(lead.history);
+        float log_odds = 0;
+        evaluator.belief({lead.position, &trail}, {&concealed, 1}, {&log_odds, 1});
         Position theirs = moments[moments.size() - 3].view(1).position;
         theirs.own.held = theirs.own.face_up + concealed;
-        const float chance = Evaluator(weights, now.rules).chances(theirs)[id_of(reply.action)];
+        const float chance =
+            softmax(logits_at(evaluator, {theirs, &trail}), theirs.legal(now.rules))[id_of(reply.action)];
         const float even = 1 / static_cast<float>(count_bits(theirs.legal(now.rules)));
         exact[(concealed - reply.revealed + draw).bits()] +=
-            std::exp(inference.trust() * pass.outputs(0)[0]) *
-            std::lerp(chance, even, inference.noise_rate());
+            std::exp(inference.trust() * log_odds) * std::lerp(chance, even, inference.noise_rate());
       }
     }
     const double total = total_of(exact);
@@ -135,19 +136,20 @@ TEST_CASE("With one trick of recall, the chains agree with a sum over the oppone
 }
 
 TEST_CASE("Inferred worlds fit the view, and a random opponent is put down to noise") {
+  SmallEvaluator evaluator(trained_weights());
   std::array<float, 2> noise_rates{};
   for (int seed = 0; seed < 12; ++seed) {
     const std::vector<Deal> moments = moments_to_trick_12(seed, seed % 2 == 1);
     Rng rng(seed);
     for (std::size_t moment = seed % 5; moment < moments.size(); moment += 5) {
       const View view = moments[moment].view(moments[moment].player());
-      const State world = Inference(trained_weights(), view, 1 + seed, rng)(rng);
+      const State world = Inference(evaluator, view, 1 + seed, rng)(rng);
       REQUIRE(world.position(view.position.seat) == view.position);
       REQUIRE(world.broken_invariant(view.rules).empty());
     }
     const Deal& late =
         *std::find_if(moments.rbegin(), moments.rend(), [](const Deal& deal) { return deal.player() == 0; });
-    noise_rates[seed % 2] += Inference(trained_weights(), late.view(0), 1, rng).noise_rate() / 6;
+    noise_rates[seed % 2] += Inference(evaluator, late.view(0), 1, rng).noise_rate() / 6;
   }
   CHECK(noise_rates[0] < 0.2);
   CHECK(noise_rates[1] > 0.6);

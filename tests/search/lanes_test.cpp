@@ -53,6 +53,7 @@ struct Shadows {
 // Deals with one trump, each at a moment of its own before trick `until`.
 Shadows scattered_deals(int count, int until, Rng& rng) {
   Shadows shadows{random_rules(rng), {}, std::vector<int>(count)};
+  while (!simd::Lanes<std::uint32_t>::supports(shadows.rules)) shadows.rules = random_rules(rng);
   const auto trump = static_cast<Suit>(rng.below(kSuits));
   while (std::ssize(shadows.states) < count) {
     Deal deal = random_deal(shadows.rules, rng);

@@ -4,6 +4,7 @@
 #include <cmath>
 #include <numeric>
 
+#include "networks/large_evaluator.hpp"
 #include "networks/small_evaluator.hpp"
 #include "networks/sparse_product.hpp"
 #include "support/deals.hpp"
@@ -109,35 +110,36 @@ TEST_CASE("The policy's chances are on the legal actions, and it acts by the lar
   Rng rng(5);
   for (int i = 0; i < 40; ++i) {
     Deal deal = random_deal(rng);
-    Evaluator evaluator(weights, deal.rules());
+    SmallEvaluator evaluator(weights);
     for (; !deal.is_over() && !deal.state().table.in_playoff(); step(deal, rng)) {
-      const Position position = deal.view(deal.player()).position;
-      const Chances chances = evaluator.chances(position);
+      const Chances chances = softmax(logits_in(evaluator, deal), deal.legal());
       Actions possible = 0;
       for (int id = 0; id < kActions; ++id) possible |= chances[id] > 0 ? Actions{1} << id : 0;
       REQUIRE(possible == deal.legal());
       REQUIRE(std::abs(std::accumulate(chances.begin(), chances.end(), 0.0) - 1) < 1e-5);
-      REQUIRE(chances[id_of(evaluator.act(position))] == std::ranges::max(chances));
+      REQUIRE(chances[id_of(favourite(evaluator, deal))] == std::ranges::max(chances));
     }
   }
 }
 
 TEST_CASE("In a batch of policy rollouts each player acts on their own view alone") {
-  const Weights weights = random_weights(6);
+  const Weights weights = Weights::load(PINOCHLE_WEIGHTS);
   const Rules rules;
-  Evaluator evaluator(weights, rules);
-  Rng rng(7);
-  std::vector<Deal> deals;
-  std::vector<State> states(12);
-  for (int i = 0; i < 12; ++i) states[i] = deals.emplace_back(deal_at(i, i % 3, rng)).state();
-  std::vector<int> moves(states.size());
-  evaluator.play(states, kStockTricks, moves);
-  for (std::size_t i = 0; i < deals.size(); ++i) {
-    Deal& deal = deals[i];
-    for (; !deal.state().table.in_playoff(); --moves[i])
-      deal.apply(evaluator.act(deal.view(deal.player()).position));
-    CHECK(states[i] == deal.state());
-    CHECK(moves[i] == 0);
+  for (const auto& evaluator : {weights.evaluator(rules), weights.large->evaluator(rules)}) {
+    Rng rng(7);
+    std::vector<Deal> deals;
+    std::vector<TracedState> worlds;
+    for (int i = 0; i < 12; ++i) {
+      const Deal& deal = deals.emplace_back(deal_at(i, i % 3, rng));
+      worlds.push_back({deal.state(), deal.state().gone(), Trail(deal.history())});
+    }
+    PolicyPlay(*evaluator, rules)(worlds, kStockTricks);
+    for (std::size_t i = 0; i < deals.size(); ++i) {
+      Deal& deal = deals[i];
+      while (!deal.state().table.in_playoff()) deal.apply(favourite(*evaluator, deal));
+      CHECK(worlds[i].state == deal.state());
+      CHECK(worlds[i].trail == Trail(deal.history()));
+    }
   }
 }
 

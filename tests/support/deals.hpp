@@ -15,13 +15,14 @@ namespace pinochle::testing {
 
 // A preset, a preset with its switches mixed, or one with any values at all.
 inline Rules random_rules(Rng& rng) {
-  Rules rules = rng.below(2) == 0 ? Rules() : Rules::classic();
+  Rules rules = std::array{Rules(), Rules(), Rules::classic(), Rules::american()}[rng.below(4)];
   const int kind = rng.below(4);
   if (kind == 0) return rules;
   rules.fresh_card = rng.below(2) == 0;
   rules.played_dix_scores = rng.below(2) == 0;
   rules.must_head = static_cast<MustHead>(rng.below(2));
   rules.counting = static_cast<Counting>(rng.below(2));
+  for (bool* option : {&rules.free_dix, &rules.rounding, &rules.raise_pinochle}) *option = rng.below(4) == 0;
   if (kind < 3) return rules;
   rules.target = 1 + rng.below(kMaxTarget);
   for (int& points : rules.card_points) points = rng.below(kMaxCardPoints + 1);

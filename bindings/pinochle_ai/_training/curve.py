@@ -21,7 +21,9 @@ def beside(out: Path) -> tuple[Path, Path]:
 
 def refuse_to_overwrite(out: Path) -> None:
     if out.exists():
-        raise ValueError(f"{out} exists, and has no checkpoint to resume from; remove it or choose another name")
+        raise ValueError(
+            f"{out} exists, and has no checkpoint to resume from; remove it or choose another name"
+        )
 
 
 def curve_fields(opponent: str, points: list[Point]) -> dict[str, object]:

@@ -76,13 +76,18 @@ class LargeTraining:
         else:
             refuse_to_overwrite(out)
             if parameters is not None:
-                self._run.learner.load_state_dict({name: torch.tensor(value) for name, value in parameters.items()})
+                self._run.learner.load_state_dict(
+                    {name: torch.tensor(value) for name, value in parameters.items()}
+                )
         self.is_first = self._run.rank == 0  # the only process that writes and speaks
         self._run.meet()
 
     @property
     def curves(self) -> dict[str, list[Point]]:
-        return {name: [Point(int(deals), *rest) for deals, *rest in points] for name, points in self._run.curves.items()}
+        return {
+            name: [Point(int(deals), *rest) for deals, *rest in points]
+            for name, points in self._run.curves.items()
+        }
 
     def run(self, threads: int, pairs: int, progress: Callable[[int], None]) -> None:
         run, recipe = self._run, self._run.recipe
@@ -104,7 +109,9 @@ class LargeTraining:
             self._teach_small_networks()
 
     def to_dict(self) -> dict[str, object]:
-        first, *others = [curve_fields(*curve) for curve in self.curves.items()] or [curve_fields(_YARDSTICKS[0], [])]
+        first, *others = [curve_fields(*curve) for curve in self.curves.items()] or [
+            curve_fields(_YARDSTICKS[0], [])
+        ]
         return {"format": CURVE_FORMAT, **first, "others": others}
 
     def _save(self) -> None:
@@ -116,7 +123,9 @@ class LargeTraining:
     def _write_weights(self, taught: list[weights_file.SmallNetworks]) -> None:
         large = {name: tensor.cpu().numpy() for name, tensor in self._run.learner.state_dict().items()}
         notes = {"deals_so_far": self._run.deals, "teach": self._teach if taught else 0}
-        weights_file.write(self._out, self._run.recipe, notes, large, [_engine.base_networks(self._base), *taught])
+        weights_file.write(
+            self._out, self._run.recipe, notes, large, [_engine.base_networks(self._base), *taught]
+        )
 
     def _measure(self, pairs: int) -> None:
         """On the same decks each time, with the luck of the draws taken out."""
@@ -125,7 +134,9 @@ class LargeTraining:
         rules = Rules(recipe.rules or "standard", target=30_000)
         for name in [recipe.against] if recipe.against else _YARDSTICKS:
             other = _opponent(name)
-            margins = [sum(_margin(learner, other, seat, seed, rules) for seat in (0, 1)) / 2 for seed in seeds]
+            margins = [
+                sum(_margin(learner, other, seat, seed, rules) for seat in (0, 1)) / 2 for seed in seeds
+            ]
             self._run.curves.setdefault(name, []).append([self._run.deals, *mean_of(margins, SWING)])
         self._save()
 
@@ -139,7 +150,11 @@ class LargeTraining:
 
 def _shape(settings: Settings, started: Shape | None) -> Shape:
     usual = started or _DEFAULT_SHAPE
-    shape = Shape(settings.width or usual.width, settings.critic_width or usual.critic_width, settings.blocks or usual.blocks)
+    shape = Shape(
+        settings.width or usual.width,
+        settings.critic_width or usual.critic_width,
+        settings.blocks or usual.blocks,
+    )
     if shape.width % 16 or shape.critic_width % 16:
         raise ValueError("a width must be a multiple of 16")
     if started and shape != started:

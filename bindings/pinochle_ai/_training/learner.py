@@ -99,7 +99,9 @@ class Learner(nn.Module):
             tried = _drawn(merits, temperature, luck)
             afters, after_guesses, after_signs = map(self._tensor, deals.try_out(tried.cpu().numpy()))
             worths = after_guesses + after_signs * self._ask_critic(afters.flatten(0, 1)).view_as(after_signs)
-            imagined = self._tensor(deals.imagine(tried.cpu().numpy(), conceals.detach().cpu().numpy(), IMAGINED))
+            imagined = self._tensor(
+                deals.imagine(tried.cpu().numpy(), conceals.detach().cpu().numpy(), IMAGINED)
+            )
             targets = worths + (imagined - after_guesses) * IMAGINED / (IMAGINED + 1)
             merits = merits.gather(1, tried)
             chances = (merits / LAST_TEMPERATURE).softmax(1)
@@ -113,14 +115,26 @@ class Learner(nn.Module):
         losses = losses + OWN_WORTH_WEIGHT * ((own_worth - own_target) / tower.POINTS_PER_WORTH_UNIT).square()
         guessing = functional.binary_cross_entropy_with_logits(conceals, concealed.float())
         ending = self._tensor(deals.step(tried[:, 0].cpu().numpy()))
-        step = _Step(afters[:, 0].clone(), after_guesses[:, 0], after_signs[:, 0], weight, worths[:, 0], expected, ending)
+        step = _Step(
+            afters[:, 0].clone(),
+            after_guesses[:, 0],
+            after_signs[:, 0],
+            weight,
+            worths[:, 0],
+            expected,
+            ending,
+        )
         return (weight * losses).mean() + CONCEALED_WEIGHT * guessing, step
 
     def _critic_loss(self, steps: deque[_Step]) -> Tensor:
         """TD(lambda) for the oldest step, with the luck of the policy's own draws taken out."""
         target = following = None
         for step in reversed(steps):
-            onward = step.chosen if following is None else following.expected + LAMBDA * (target - following.chosen)
+            onward = (
+                step.chosen
+                if following is None
+                else following.expected + LAMBDA * (target - following.chosen)
+            )
             final = torch.where(step.ending.isinf(), step.chosen, step.ending)
             target, following = torch.where(step.ending.isnan(), onward, final), step
         oldest = steps[0]
@@ -147,6 +161,12 @@ class Learner(nn.Module):
 
 def _drawn(merits: Tensor, temperature: float, luck: torch.Generator) -> Tensor:
     """The action to play, and then others without replacement, by Gumbel's trick."""
-    noise = -torch.rand((2, *merits.shape), generator=luck, device=merits.device).clamp(min=1e-20).log().neg().log()
+    noise = (
+        -torch.rand((2, *merits.shape), generator=luck, device=merits.device)
+        .clamp(min=1e-20)
+        .log()
+        .neg()
+        .log()
+    )
     played = (merits / temperature + noise[0]).argmax(1, keepdim=True)
     return (merits / ATTENTION + noise[1]).scatter(1, played, torch.inf).topk(TRIED).indices

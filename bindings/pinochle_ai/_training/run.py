@@ -25,7 +25,9 @@ Opponent = Agent | Callable[[View, int], object] | None
 
 
 class Run:
-    def __init__(self, recipe: Recipe, base: Agent, opponent: Opponent, device: torch.device, compiled: bool) -> None:
+    def __init__(
+        self, recipe: Recipe, base: Agent, opponent: Opponent, device: torch.device, compiled: bool
+    ) -> None:
         self.recipe, self._base, self._opponent = recipe, base, opponent
         self.rank = distributed.get_rank() if distributed.is_initialized() else 0
         self.updates = 0
@@ -44,7 +46,9 @@ class Run:
         rules = None if recipe.rules is None else Rules(recipe.rules)
         deals = Practice(self._base, rules, self._opponent, seed, recipe.batch // recipe.processes, threads)
         end = min(self.updates + _UPDATES_A_ROUND, recipe.updates)
-        self.learner.practise(deals, [(n + 0.5) / recipe.updates for n in range(self.updates, end)], seed % 2**63)
+        self.learner.practise(
+            deals, [(n + 0.5) / recipe.updates for n in range(self.updates, end)], seed % 2**63
+        )
         self.updates = end
 
     def meet(self) -> None:
@@ -73,7 +77,9 @@ class Run:
         try:
             self._restore(torch.load(path, "cpu", weights_only=True))
         except (pickle.UnpicklingError, RuntimeError, EOFError, LookupError, TypeError):
-            raise ValueError(f"cannot resume from {path}: it is damaged, or not of the large networks") from None
+            raise ValueError(
+                f"cannot resume from {path}: it is damaged, or not of the large networks"
+            ) from None
         except ValueError as error:
             raise ValueError(f"cannot resume from {path}: {error}") from None
 
@@ -84,7 +90,9 @@ class Run:
             raise ValueError("its networks have other inputs than this release's")
         for name, wanted in asdict(self.recipe).items():
             if state["recipe"][name] != wanted:
-                raise ValueError(f"it belongs to another run: its {name} is {state['recipe'][name]}, not {wanted}")
+                raise ValueError(
+                    f"it belongs to another run: its {name} is {state['recipe'][name]}, not {wanted}"
+                )
         self.learner.load_state_dict(state["networks"])
         for optimiser, saved in zip(self.learner.optimisers, state["optimisers"], strict=True):
             optimiser.load_state_dict(saved)

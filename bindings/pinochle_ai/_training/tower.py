@@ -52,7 +52,10 @@ class Tower(nn.Module):
     def forward(self, inputs: Tensor) -> tuple[Tensor, Tensor]:
         """From (n, bytes) to the suits' outputs (4, n, 16), trump first, and the deal's (n, 16)."""
         kind = inputs.device.type
-        scaled = inputs.to(torch.get_autocast_dtype(kind) if torch.is_autocast_enabled(kind) else torch.float) / _ONE
+        scaled = (
+            inputs.to(torch.get_autocast_dtype(kind) if torch.is_autocast_enabled(kind) else torch.float)
+            / _ONE
+        )
         by_suit = scaled[:, : SUITS * self.suit_inputs].unflatten(1, (SUITS, -1)).transpose(0, 1)
         suits = torch.cat([self.trump_in(by_suit[:1]), self.plain_in(by_suit[1:].contiguous())])
         deal = self.deal_in(scaled[:, SUITS * self.suit_inputs :])

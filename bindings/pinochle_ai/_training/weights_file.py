@@ -20,7 +20,9 @@ Tensors = Mapping[str, NDArray[Any]]
 SmallNetworks = tuple[str, Tensors]
 
 
-def write(path: Path, recipe: Recipe, notes: Mapping[str, object], large: Tensors, small: Sequence[SmallNetworks]) -> None:
+def write(
+    path: Path, recipe: Recipe, notes: Mapping[str, object], large: Tensors, small: Sequence[SmallNetworks]
+) -> None:
     """The first of `small` is the base. `notes` join the recipe."""
     tensors = {name: tensor.astype(np.float16) for name, tensor in large.items()}
     for index, (_, networks) in enumerate(small):
@@ -33,7 +35,8 @@ def write(path: Path, recipe: Recipe, notes: Mapping[str, object], large: Tensor
         "features": features_hash(),
         "rules": recipe.rules,
         "small": [rules for rules, _ in small],
-        "recipe": {name: value for name, value in asdict(recipe).items() if name not in ("shape", "rules")} | dict(notes),
+        "recipe": {name: value for name, value in asdict(recipe).items() if name not in ("shape", "rules")}
+        | dict(notes),
     }
     # One key, as several would be written in no fixed order.
     with replacing(path) as draft:
@@ -45,4 +48,6 @@ def read_large(path: Path) -> tuple[Shape, Tensors]:
     with safetensors.safe_open(path, "numpy") as file:
         shape = json.loads(file.metadata()["pinochle"])["architecture"]
         names = [name for name in file.keys() if not name.startswith("small.")]  # noqa: SIM118 (it is no dict)
-        return Shape(shape["width"], shape["critic_width"], shape["blocks"]), {name: file.get_tensor(name) for name in names}
+        return Shape(shape["width"], shape["critic_width"], shape["blocks"]), {
+            name: file.get_tensor(name) for name in names
+        }

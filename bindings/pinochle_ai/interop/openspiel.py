@@ -96,7 +96,9 @@ class _Game(pyspiel.Game):  # type: ignore[misc]
             iig_obs_type.public_info and iig_obs_type.private_info == pyspiel.PrivateInfoType.SINGLE_PLAYER
         ):
             raise ValueError("pinochle observes only the public information together with one player's own")
-        return _Observer(_longest_deal(self.terms["rules"]), recall=bool(iig_obs_type and iig_obs_type.perfect_recall))
+        return _Observer(
+            _longest_deal(self.terms["rules"]), recall=bool(iig_obs_type and iig_obs_type.perfect_recall)
+        )
 
 
 class _State(pyspiel.State):  # type: ignore[misc]

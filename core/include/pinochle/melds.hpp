@@ -137,7 +137,8 @@ constexpr Actions melds_in(const Hand& hand, Suit trump, bool fresh_card) {
 // Whether it holds both pinochles, of which just one queen and one jack have served as such.
 constexpr bool could_raise_pinochle(const Hand& hand) {
   const Cards served = hand.served_in(MeldClass::kPinochle);
-  return (hand.held.both() & kPinochleFaces) == kPinochleFaces && (served.first() ^ served.second()) == kPinochleFaces;
+  return (hand.held.both() & kPinochleFaces) == kPinochleFaces &&
+         (served.first() ^ served.second()) == kPinochleFaces;
 }
 
 // All that the winner of a stock trick may do, but for raising a pinochle.

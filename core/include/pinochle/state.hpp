@@ -28,7 +28,8 @@ constexpr int points_for_playing(Card card, const Hand& hand, Suit trump, const 
 // A raised pinochle scores what the single has not, and never less than nothing.
 constexpr int points_for_declaring(Action declaration, const Hand& hand, Suit trump, const Rules& rules) {
   const bool raises = declaration == Action::kDoublePinochle && !hand.served_in(MeldClass::kPinochle).empty();
-  return std::max(rules.points(declaration, trump) - (raises ? rules.points(Action::kPinochle, trump) : 0), 0);
+  return std::max(rules.points(declaration, trump) - (raises ? rules.points(Action::kPinochle, trump) : 0),
+                  0);
 }
 
 // Checks nothing: Deal is the checked way to play. Every call on one State must get the same Rules.

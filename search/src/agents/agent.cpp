@@ -33,12 +33,11 @@ Analysis Player::analyse(const Turn& /*turn*/) const {
 }
 
 Agent::Agent(std::string_view spec, std::uint64_t seed, const std::string& shipped_weights)
-    : Agent(located(spec, seed,
-                    [&](const std::string& named) { 
-                      const std::string_view file = Weights::shipped_file(named);
-                      if (file.empty()) return named.empty() ? shipped_weights : named;
-                      return std::filesystem::path(shipped_weights).replace_filename(file).string();
-                    })) {}
+    : Agent(located(spec, seed, [&](const std::string& named) {
+        const std::string_view file = Weights::shipped_file(named);
+        if (file.empty()) return named.empty() ? shipped_weights : named;
+        return std::filesystem::path(shipped_weights).replace_filename(file).string();
+      })) {}
 
 Agent::Agent(std::shared_ptr<Player> player, std::uint64_t seed, std::shared_ptr<const Model> model)
     : player_(std::move(player)), model_(std::move(model)), seed_(seed) {
@@ -63,7 +62,9 @@ Agent Agent::located(std::string_view spec, std::uint64_t seed, const Locate& lo
   std::shared_ptr<const Weights> weights = path.empty() ? nullptr : Weights::cached(path);
   std::shared_ptr<const Model> model = weights;
   if (weights && player->uses_large_networks()) {
-    if (!weights->large) throw std::invalid_argument(path + " has no large networks; `pinochle train --network large` makes them");
+    if (!weights->large)
+      throw std::invalid_argument(path +
+                                  " has no large networks; `pinochle train --network large` makes them");
     model = weights->large;
   }
   Agent agent(std::move(player), seed, model);

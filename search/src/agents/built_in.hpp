@@ -31,7 +31,9 @@ class BuiltInPlayer : public Player {
  private:
   Action decide(const Turn& turn, Actions allowed) const;
   bool solves(const Turn& turn) const { return solver && turn.view.position.table.in_playoff(); }
-  Objective objective_at(const Turn& turn) const { return solves(turn) && races() ? Objective::kMatch : objective; }
+  Objective objective_at(const Turn& turn) const {
+    return solves(turn) && races() ? Objective::kMatch : objective;
+  }
 
   std::string weights_;
   Restriction never_;

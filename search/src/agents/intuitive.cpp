@@ -23,11 +23,15 @@ std::optional<Action> way_to_win(const State& state, const Rules& rules, Actions
 std::optional<Action> sure_win(const Turn& turn, Actions allowed) {
   const Position& position = turn.view.position;
   const Rules& rules = turn.view.rules;
-  const int best_meld = position.table.phase == Phase::kMeld ? std::ranges::max(rules.declaration_points(position.table.trump)) : 0;
+  const int best_meld = position.table.phase == Phase::kMeld
+                            ? std::ranges::max(rules.declaration_points(position.table.trump))
+                            : 0;
   const int trick = rules.counting == Counting::kRunning ? 2 * std::ranges::max(rules.card_points) : 0;
   if (position.table.scores[position.seat] + best_meld + trick + 2 * rules.dix < rules.target) return {};
   // Files of version 1 play as they always have, so that their stored tournaments go on with the same agent.
-  if (const auto* weights = dynamic_cast<const Weights*>(turn.model.get()); weights != nullptr && weights->version == 1) return {};
+  if (const auto* weights = dynamic_cast<const Weights*>(turn.model.get());
+      weights != nullptr && weights->version == 1)
+    return {};
   return way_to_win(Sampler(position).known(), rules, allowed);
 }
 

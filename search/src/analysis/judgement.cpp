@@ -26,7 +26,8 @@ struct Group {
 };
 
 template <class InStockPhase, class InPlayoff>
-void in_groups(std::span<const View> views, const Poll& poll, InStockPhase in_stock_phase, InPlayoff in_playoff) {
+void in_groups(std::span<const View> views, const Poll& poll, InStockPhase in_stock_phase,
+               InPlayoff in_playoff) {
   std::vector<Trail> trails(kAtATime);
   Group group;
   const auto flush = [&] {
@@ -68,7 +69,8 @@ std::vector<TracedState> believed_worlds(const View& view, Evaluator& evaluator)
 
 }  // namespace
 
-void judge_actions(const Weights& weights, std::span<const View> views, std::span<float> rows, const Poll& poll) {
+void judge_actions(const Weights& weights, std::span<const View> views, std::span<float> rows,
+                   const Poll& poll) {
   const Model& model = weights.large ? static_cast<const Model&>(*weights.large) : weights;
   std::ranges::fill(rows, 0.0F);
   in_groups(
@@ -77,14 +79,16 @@ void judge_actions(const Weights& weights, std::span<const View> views, std::spa
         std::vector<Logits> logits(group.rows.size());
         model.evaluator(group.rules)->policy(group.moments, logits);
         for (std::size_t i = 0; i < logits.size(); ++i)
-          std::ranges::copy(softmax(logits[i], views[group.rows[i]].legal()), &rows[group.rows[i] * kActions]);
+          std::ranges::copy(softmax(logits[i], views[group.rows[i]].legal()),
+                            &rows[group.rows[i] * kActions]);
       },
       [&](std::size_t row, const State& state) {
         rows[row * kActions + thread_solver(views[row].rules).best(playoff_of(state)).id()] = 1;
       });
 }
 
-void judge_margins(const Weights& weights, std::span<const View> views, std::span<float> margins, const Poll& poll) {
+void judge_margins(const Weights& weights, std::span<const View> views, std::span<float> margins,
+                   const Poll& poll) {
   in_groups(
       views, poll,
       [&](const Group& group) {
@@ -97,17 +101,20 @@ void judge_margins(const Weights& weights, std::span<const View> views, std::spa
         for (const std::size_t row : group.rows) {
           std::array<float, kWorldsPerView> each{};
           evaluator->value(believed_worlds(views[row], *evaluator), each);
-          margins[row] = reward_for(views[row].position.seat, std::accumulate(each.begin(), each.end(), 0.0F) / kWorldsPerView);
+          margins[row] = reward_for(views[row].position.seat,
+                                    std::accumulate(each.begin(), each.end(), 0.0F) / kWorldsPerView);
         }
       },
       [&](std::size_t row, const State& state) {
         const Rules rules = without_target(views[row].rules);
-        const int to_come = margin_so_far(solved_table(thread_solver(rules), state, rules), rules) - margin_so_far(state.table, rules);
+        const int to_come = margin_so_far(solved_table(thread_solver(rules), state, rules), rules) -
+                            margin_so_far(state.table, rules);
         margins[row] = reward_for(state.player(), static_cast<float>(to_come));
       });
 }
 
-void judge_concealed(const Weights& weights, std::span<const View> views, std::span<float> rows, const Poll& poll) {
+void judge_concealed(const Weights& weights, std::span<const View> views, std::span<float> rows,
+                     const Poll& poll) {
   std::ranges::fill(rows, 0.0F);
   const auto mark = [&](std::size_t row, const Hand& hand, float share) {
     for (const int id : BitsOf(hand.concealed().any())) rows[row * kFaces + id] += share;
@@ -131,21 +138,28 @@ void judge_concealed(const Weights& weights, std::span<const View> views, std::s
           const bool has_room = unseen.size() > position.face_down_stock();
           for (int id = 0; id < kFaces; ++id) {
             const int copies = unseen.count(Card(id));
-            const bool surely = position.other.concealed().count(Card(id)) > 0 || copies > position.face_down_stock();
-            rows[group.rows[i] * kFaces + id] = surely ? 1 : copies == 0 || !has_room ? 0 : 1 / (1 + std::exp(-forecasts[i].conceals[id]));
+            const bool surely =
+                position.other.concealed().count(Card(id)) > 0 || copies > position.face_down_stock();
+            rows[group.rows[i] * kFaces + id] = surely ? 1
+                                                : copies == 0 || !has_room
+                                                    ? 0
+                                                    : 1 / (1 + std::exp(-forecasts[i].conceals[id]));
           }
         }
       },
       [&](std::size_t row, const State& state) { mark(row, state.hands[state.player() ^ 1], 1); });
 }
 
-std::vector<Deal> deals_behind(const View& view, int count, std::uint64_t seed, const Model* model, const Poll& poll) {
-  if (view.is_typed()) throw std::invalid_argument("a typed position has no history, so no whole deal stands behind it");
+std::vector<Deal> deals_behind(const View& view, int count, std::uint64_t seed, const Model* model,
+                               const Poll& poll) {
+  if (view.is_typed())
+    throw std::invalid_argument("a typed position has no history, so no whole deal stands behind it");
   if (model != nullptr && !view.position.is_my_turn() && !view.position.table.in_playoff())
     throw std::invalid_argument("inference is for the player to act");
   const std::unique_ptr<Evaluator> evaluator = model != nullptr ? model->evaluator(view.rules) : nullptr;
   Rng rng(seed);
-  WorldSource source({view, view.position, evaluator.get(), poll}, {.inference = model != nullptr, .recall = Inference::kRecall}, {}, rng);
+  WorldSource source({view, view.position, evaluator.get(), poll},
+                     {.inference = model != nullptr, .recall = Inference::kRecall}, {}, rng);
   std::vector<Deal> deals;
   while (std::ssize(deals) < count) {
     if (poll) poll();

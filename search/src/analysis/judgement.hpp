@@ -15,13 +15,17 @@ namespace pinochle {
 // They throw std::invalid_argument for a view of a player who is not to act.
 
 // The chance of each action.
-void judge_actions(const Weights& weights, std::span<const View> views, std::span<float> rows, const Poll& poll);
+void judge_actions(const Weights& weights, std::span<const View> views, std::span<float> rows,
+                   const Poll& poll);
 // The margin still to come.
-void judge_margins(const Weights& weights, std::span<const View> views, std::span<float> margins, const Poll& poll);
+void judge_margins(const Weights& weights, std::span<const View> views, std::span<float> margins,
+                   const Poll& poll);
 // The chance that the opponent conceals each card.
-void judge_concealed(const Weights& weights, std::span<const View> views, std::span<float> rows, const Poll& poll);
+void judge_concealed(const Weights& weights, std::span<const View> views, std::span<float> rows,
+                     const Poll& poll);
 
 // Deals that give this view: uniformly, or with a model by what the opponent's play says of their hand.
-std::vector<Deal> deals_behind(const View& view, int count, std::uint64_t seed, const Model* model, const Poll& poll);
+std::vector<Deal> deals_behind(const View& view, int count, std::uint64_t seed, const Model* model,
+                               const Poll& poll);
 
 }  // namespace pinochle

@@ -30,11 +30,13 @@ void Leaves::write_observations(std::span<std::int16_t> rows) const {
 }
 
 void Leaves::write_legal(std::span<bool> rows) const {
-  for (std::size_t leaf = 0; leaf < size(); ++leaf) pinochle::write_legal(states[leaf].legal(view->rules), rows, leaf);
+  for (std::size_t leaf = 0; leaf < size(); ++leaf)
+    pinochle::write_legal(states[leaf].legal(view->rules), rows, leaf);
 }
 
 void Leaves::write_players(std::span<std::int8_t> players) const {
-  std::ranges::transform(states, players.begin(), [](const State& state) { return static_cast<std::int8_t>(state.player()); });
+  std::ranges::transform(states, players.begin(),
+                         [](const State& state) { return static_cast<std::int8_t>(state.player()); });
 }
 
 void Leaves::write_hidden(std::span<std::int16_t> rows) const {
@@ -61,7 +63,8 @@ void Leaves::write_events(std::span<std::int8_t> rows) const {
     State start = sampler.known();
     start.stock = states[leaf].stock;
     Cards rest = view->position.unseen();
-    for (int slot = 2 * start.table.trick; slot < Stock::kUpcardSlot; ++slot) rest.remove(start.stock.at(slot));
+    for (int slot = 2 * start.table.trick; slot < Stock::kUpcardSlot; ++slot)
+      rest.remove(start.stock.at(slot));
     start.hands[sampler.opponent()].held = start.hands[sampler.opponent()].held + rest;
     std::optional<Deck> deck = view->deck_behind(start, rng);
     while (!deck) deck = lenient.deck_behind(start, rng);
@@ -69,8 +72,8 @@ void Leaves::write_events(std::span<std::int8_t> rows) const {
   }
 }
 
-std::int64_t Leaves::roll_out(RolloutPolicy policy, const std::shared_ptr<const Model>& model, std::uint64_t seed,
-                              std::span<float> margins, const Poll& poll) const {
+std::int64_t Leaves::roll_out(RolloutPolicy policy, const std::shared_ptr<const Model>& model,
+                              std::uint64_t seed, std::span<float> margins, const Poll& poll) const {
   constexpr std::size_t kBetweenPolls = 256;
   const PinochleGame game(view->rules);
   const std::shared_ptr<Evaluator> evaluator = thread_evaluator(model, game.rules());
@@ -82,7 +85,8 @@ std::int64_t Leaves::roll_out(RolloutPolicy policy, const std::shared_ptr<const 
   std::int64_t moves = 0;
   for (std::size_t first = 0; first < size(); first += kBetweenPolls) {
     if (poll) poll();
-    const std::span<const State> part = std::span(states).subspan(first, std::min(kBetweenPolls, size() - first));
+    const std::span<const State> part =
+        std::span(states).subspan(first, std::min(kBetweenPolls, size() - first));
     if (rollouts.asks_evaluator()) {
       worlds.clear();
       for (std::size_t i = 0; i < part.size(); ++i) worlds.push_back(traced(first + i));

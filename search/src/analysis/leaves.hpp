@@ -6,16 +6,16 @@
 #include <span>
 #include <vector>
 
-#include "playout/rollouts.hpp"
 #include "pinochle/search/evaluator.hpp"
 #include "pinochle/view.hpp"
+#include "playout/rollouts.hpp"
 
 namespace pinochle {
 
 // Arrays have a row for each leaf, from the side of the player who is to act there.
 struct Leaves {
   std::shared_ptr<const View> view;
-  Scores uncounted{};         // what the search has taken off the scores
+  Scores uncounted{};  // what the search has taken off the scores
   std::vector<State> states;
   std::vector<std::uint8_t> steps;  // of all the descents: each an action's id times two, plus its player
   std::vector<std::uint32_t> ends;  // of each descent's steps

@@ -20,19 +20,22 @@ void require(bool holds, const std::string& otherwise) {
 }
 
 std::unique_ptr<Player> ismcts_of(const Agent& agent) {
-  require(agent.name() == "ismcts", "a Search takes the options of ismcts, not of " + std::string(agent.name()));
+  require(agent.name() == "ismcts",
+          "a Search takes the options of ismcts, not of " + std::string(agent.name()));
   return player_from(agent.spec());
 }
 
 std::vector<WeightedWorld> checked_worlds(const OpenSearch::Worlds& worlds, const Decision& decision) {
   const auto& [deals, weights] = worlds;
-  require(weights.empty() || weights.size() == deals.size(),
-          "got " + std::to_string(weights.size()) + " weights for " + std::to_string(deals.size()) + " worlds");
+  require(
+      weights.empty() || weights.size() == deals.size(),
+      "got " + std::to_string(weights.size()) + " weights for " + std::to_string(deals.size()) + " worlds");
   const double largest = weights.empty() ? 1 : std::ranges::max(weights);
   std::vector<WeightedWorld> list;
   for (std::size_t i = 0; i < deals.size(); ++i) {
     const double weight = weights.empty() ? 1 : weights[i];
-    require(std::isfinite(weight) && weight >= 0, "weight " + std::to_string(i) + " is negative or not a number");
+    require(std::isfinite(weight) && weight >= 0,
+            "weight " + std::to_string(i) + " is negative or not a number");
     require(deals[i].state().position(decision.position.seat) == decision.view.position,
             "world " + std::to_string(i) + " does not fit the view");
     if (weight == 0) continue;
@@ -53,7 +56,8 @@ void check_finite(std::span<const float> margins, std::span<const float> priors,
   for (std::size_t i = 0; i < priors.size(); ++i) {
     // A masked softmax gives NaN where the deal is over.
     if (!(priors[i] >= 0 && priors[i] <= kLargest) && !leaves.states[i / kActions].is_over())
-      throw std::invalid_argument("row " + std::to_string(i / kActions) + " of the priors is negative, NaN or beyond 1e9");
+      throw std::invalid_argument("row " + std::to_string(i / kActions) +
+                                  " of the priors is negative, NaN or beyond 1e9");
   }
 }
 
@@ -72,7 +76,8 @@ struct OpenSearch::Root {
         list(own.deals.empty() ? list_worlds({*view, decision.position, evaluator.get(), poll},
                                              player.search_options().worlds, decision.seed)
                                : checked_worlds(own, decision)),
-        source({*view, decision.position, evaluator.get(), never_stop}, player.search_options().worlds, list, rng) {}
+        source({*view, decision.position, evaluator.get(), never_stop}, player.search_options().worlds, list,
+               rng) {}
 
   Poll never_stop;
   std::shared_ptr<const View> view;
@@ -112,7 +117,9 @@ struct OpenSearch::Parts {
   }
 
   bool uses_priors() const { return rule.kind == Selection::kPuct || rule.score != nullptr; }
-  Tree& tree() { return std::visit([](auto& own) -> Tree& { return own.tree(); }, search); }
+  Tree& tree() {
+    return std::visit([](auto& own) -> Tree& { return own.tree(); }, search);
+  }
 
   // The root needs priors too: the network's, or else the caller's, who then gets it as a leaf.
   void open_root() {
@@ -163,7 +170,8 @@ struct OpenSearch::Parts {
         in_tree = in_tree && tree()[node].has(leaves.steps[step] >> 1);
         if (in_tree) node = tree()[node].child(leaves.steps[step] >> 1);
       }
-      if (in_tree) keep_priors(node, rows.subspan(leaf * kActions, kActions), game.legal(leaves.states[leaf]));
+      if (in_tree)
+        keep_priors(node, rows.subspan(leaf * kActions, kActions), game.legal(leaves.states[leaf]));
     }
   }
 
@@ -184,7 +192,8 @@ struct OpenSearch::Parts {
   double seconds = 0;
 };
 
-OpenSearch::OpenSearch(const View& view, const Agent& agent, const Worlds& worlds, ScoreFunction score, const Poll& poll)
+OpenSearch::OpenSearch(const View& view, const Agent& agent, const Worlds& worlds, ScoreFunction score,
+                       const Poll& poll)
     : parts_(std::make_unique<Parts>(view, agent, worlds, score, poll)) {}
 OpenSearch::~OpenSearch() = default;
 
@@ -199,7 +208,8 @@ std::shared_ptr<const Leaves> OpenSearch::select(int count) {
   auto leaves = std::make_shared<Leaves>();
   leaves->view = root.view;
   for (const int seat : {0, 1})
-    leaves->uncounted[seat] = root.view->position.table.scores[seat] - root.decision.position.table.scores[seat];
+    leaves->uncounted[seat] =
+        root.view->position.table.scores[seat] - root.decision.position.table.scores[seat];
   leaves->ends.reserve(count);
   if (parts.offers_root) {
     leaves->states.push_back(root.source(root.rng));
@@ -214,7 +224,8 @@ std::shared_ptr<const Leaves> OpenSearch::select(int count) {
           const auto& descent = search.descent(leaf);
           leaves->steps.insert(leaves->steps.end(), descent.path.steps().begin(), descent.path.steps().end());
           if (descent.moves > descent.path.length())
-            leaves->steps.push_back(static_cast<std::uint8_t>(descent.last_action << 1 | descent.last_player));
+            leaves->steps.push_back(
+                static_cast<std::uint8_t>(descent.last_action << 1 | descent.last_player));
           leaves->ends.push_back(static_cast<std::uint32_t>(leaves->steps.size()));
         }
       },
@@ -241,11 +252,13 @@ void OpenSearch::back_up(std::span<const float> margins, std::span<const float> 
     const Table& table = leaves.states[leaf].table;
     const float to_come = reward_for(table.player, margins[leaf]);
     // For points this is what `estimate` comes to, in far less time.
-    parts.outcomes.push_back({table.is_over() ? game.reward(table)
-                              : for_points    ? game.reward(static_cast<float>(margin_so_far(table, game.rules())) + to_come, 0, 0)
-                                              : game.estimate(table, to_come)});
+    parts.outcomes.push_back(
+        {table.is_over() ? game.reward(table)
+         : for_points    ? game.reward(static_cast<float>(margin_so_far(table, game.rules())) + to_come, 0, 0)
+                         : game.estimate(table, to_come)});
   }
-  if (!parts.outcomes.empty()) parts.outcomes.front().moves = static_cast<int>(std::min<std::int64_t>(moves, INT32_MAX / 2));
+  if (!parts.outcomes.empty())
+    parts.outcomes.front().moves = static_cast<int>(std::min<std::int64_t>(moves, INT32_MAX / 2));
   std::visit([&](auto& search) { search.back_up(parts.outcomes); }, parts.search);
   parts.roots_valued += std::exchange(parts.offers_root, false) ? 1 : 0;
   parts.seconds += std::chrono::duration<double>(Clock::now() - parts.selected).count();
@@ -257,13 +270,14 @@ void OpenSearch::follow(const View& view, const Worlds& worlds, const Poll& poll
   const View& before = *parts.root->view;
   require(!parts.pending, "the last leaves still wait for their backup");
   require(!before.is_typed() && view.position.seat == before.position.seat && view.dealt == before.dealt &&
-              view.turned == before.turned && view.rules == before.rules && view.start_scores == before.start_scores &&
-              view.history.size() >= before.history.size() &&
+              view.turned == before.turned && view.rules == before.rules &&
+              view.start_scores == before.start_scores && view.history.size() >= before.history.size() &&
               std::equal(before.history.begin(), before.history.end(), view.history.begin()),
           "a search can follow only a later view of its own player in the same deal");
   check_turn(view);
   std::vector<int> actions;
-  for (int step = before.history.size(); step < view.history.size(); ++step) actions.push_back(id_of(view.history[step].action));
+  for (int step = before.history.size(); step < view.history.size(); ++step)
+    actions.push_back(id_of(view.history[step].action));
   parts.root = std::make_unique<Root>(view, parts.agent, parts.player, worlds, poll);
   std::visit([&](auto& search) { search.follow(actions); }, parts.search);
   Tree& tree = parts.tree();
@@ -276,7 +290,8 @@ void OpenSearch::follow(const View& view, const Worlds& worlds, const Poll& poll
   }
   parts.priors = std::move(kept);
   parts.inherited = {};
-  for (const int id : BitsOf(tree[Tree::kRoot].keys & view.legal())) parts.inherited[id] = tree[tree[Tree::kRoot].child(id)];
+  for (const int id : BitsOf(tree[Tree::kRoot].keys & view.legal()))
+    parts.inherited[id] = tree[tree[Tree::kRoot].child(id)];
   parts.roots_valued = 0;
   parts.seconds = 0;
   parts.open_root();

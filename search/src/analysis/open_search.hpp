@@ -21,7 +21,8 @@ class OpenSearch {
   };
 
   // `agent` is an `ismcts`, whose options and seed it takes.
-  OpenSearch(const View& view, const Agent& agent, const Worlds& worlds, ScoreFunction score, const Poll& poll);
+  OpenSearch(const View& view, const Agent& agent, const Worlds& worlds, ScoreFunction score,
+             const Poll& poll);
   OpenSearch(const OpenSearch&) = delete;
   OpenSearch& operator=(const OpenSearch&) = delete;
   ~OpenSearch();

@@ -24,7 +24,8 @@ void DealBatch::each_row(const Poll& poll, Work work) {
   run_on_threads(plan_.threads, poll, [&](int thread, const Poll& own_poll) {
     endings_[thread].clear();
     const std::size_t end = slots_.size() * (thread + 1) / plan_.threads;
-    for (std::size_t row = slots_.size() * thread / plan_.threads; row < end; ++row) work(row, thread, own_poll);
+    for (std::size_t row = slots_.size() * thread / plan_.threads; row < end; ++row)
+      work(row, thread, own_poll);
   });
   ready_ = true;
 }
@@ -98,7 +99,8 @@ void DealBatch::reset(std::uint64_t seed, const Outputs& outputs, const Poll& po
 }
 
 void DealBatch::step(std::span<const std::int64_t> actions, const Outputs& outputs, const Poll& poll) {
-  if (!ready_) throw std::invalid_argument("call reset() before step(), and after a step that was interrupted");
+  if (!ready_)
+    throw std::invalid_argument("call reset() before step(), and after a step that was interrupted");
   if (actions.size() != slots_.size()) {
     throw std::invalid_argument("got " + std::to_string(actions.size()) + " actions for " +
                                 std::to_string(slots_.size()) + " deals");
@@ -121,7 +123,8 @@ void DealBatch::step(std::span<const std::int64_t> actions, const Outputs& outpu
       slot.rewarded[seat] = state.table.scores[seat];
     }
     outputs.done[row] = state.is_over();
-    outputs.winners[row] = static_cast<std::int8_t>(state.table.winner == Table::kNobody ? -1 : state.table.winner);
+    outputs.winners[row] =
+        static_cast<std::int8_t>(state.table.winner == Table::kNobody ? -1 : state.table.winner);
     if (state.is_over()) {
       endings_[thread].push_back(state.position(actor, slot.world.gone));
       deal_until_asked(row, own_poll);
@@ -146,7 +149,8 @@ void DealBatch::write_endings(std::span<std::int16_t> observations) const {
 DealBatch::Progress DealBatch::progress(int row) const {
   const Slot& slot = slots_[row];
   Progress progress{slot.dealt, {}, slot.rewarded};
-  for (int step = 0; step < slot.world.trail.size(); ++step) progress.actions += static_cast<char>(slot.world.trail.action(step));
+  for (int step = 0; step < slot.world.trail.size(); ++step)
+    progress.actions += static_cast<char>(slot.world.trail.action(step));
   return progress;
 }
 
@@ -158,7 +162,8 @@ void DealBatch::resume(std::uint64_t seed, std::span<const Progress> rows) {
     slot.dealt = rows[row].deals - 1;
     deal(row);
     for (const unsigned char id : rows[row].actions) {
-      if (id >= kActions || (slot.legal >> id & 1) == 0) throw std::invalid_argument("this pickle is damaged");
+      if (id >= kActions || (slot.legal >> id & 1) == 0)
+        throw std::invalid_argument("this pickle is damaged");
       apply(row, action_with_id(id));
     }
     slot.rewarded = rows[row].rewarded;

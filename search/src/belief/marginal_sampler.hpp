@@ -1,4 +1,5 @@
-// Worlds from a chance for each card alone, which is far quicker than a chain and knows of no links between cards.
+// Worlds from a chance for each card alone, which is far quicker than a chain and knows of no links between
+// cards.
 #pragma once
 
 #include <algorithm>
@@ -32,7 +33,8 @@ class MarginalSampler {
       const float luck = rng.fraction();
       ranked[i] = {odds_[i] * luck / (1 - luck), unseen[i]};
     }
-    std::nth_element(ranked.begin(), ranked.begin() + hidden_, ranked.begin() + std::ssize(unseen), std::greater());
+    std::nth_element(ranked.begin(), ranked.begin() + hidden_, ranked.begin() + std::ssize(unseen),
+                     std::greater());
     Cards concealed;
     for (int i = 0; i < hidden_; ++i) concealed.add(ranked[i].second);
     return sampler_.with(concealed, rng);

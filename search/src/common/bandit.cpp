@@ -135,12 +135,13 @@ int best_by(ScoreFunction score, Tree& tree, std::uint32_t parent, std::uint64_t
     Node& child = children[place];
     const float variance = std::max(notes[place].squares - child.mean * child.mean, 0.0F);
     ++child.availability;
-    *next++ = score(kPointsPerReward * child.mean, child.visits, child.availability, log_of(child.availability), prior,
-                    kPointsPerReward * kPointsPerReward * variance);
+    *next++ = score(kPointsPerReward * child.mean, child.visits, child.availability,
+                    log_of(child.availability), prior, kPointsPerReward * kPointsPerReward * variance);
   }
   std::int64_t best = INT64_MIN;
   for (int i = 0; i < next - scores.data(); ++i) {
-    const float own = std::isnan(scores[i]) ? -std::numeric_limits<float>::infinity() : static_cast<float>(scores[i]);
+    const float own =
+        std::isnan(scores[i]) ? -std::numeric_limits<float>::infinity() : static_cast<float>(scores[i]);
     best = std::max(best, detail::sortable(own) * kMostActions + i);
   }
   return nth_bit(legal, static_cast<int>(best & (kMostActions - 1)));
@@ -153,7 +154,8 @@ Pick Bandit::choose(Tree& tree, std::uint32_t parent, std::uint64_t legal, Rng& 
   if (!keeps_notes() || (kind != Selection::kPuct && (legal & ~tree[parent].keys) != 0))
     return {select_action(tree, parent, 0, legal, Ucb1{exploration}, rng)};
   const std::uint32_t place = tree.notes(parent).priors;
-  if (score != nullptr && kind == Selection::kUcb1 && place == 0) return {best_by(score, tree, parent, legal)};
+  if (score != nullptr && kind == Selection::kUcb1 && place == 0)
+    return {best_by(score, tree, parent, legal)};
   Arms arms(tree, parent, legal);
   // So UCB1-tuned explores at most as much as UCB1 with the same constant.
   const float range = std::max(2 * exploration, kNarrowestRange);
@@ -165,7 +167,8 @@ Pick Bandit::choose(Tree& tree, std::uint32_t parent, std::uint64_t legal, Rng& 
   if (score != nullptr) {
     return {arms.best(
         [this](const Arm& arm) {
-          return score(kPointsPerReward * arm.mean, arm.visits, arm.availability, log_of(static_cast<int>(arm.availability)), arm.prior,
+          return score(kPointsPerReward * arm.mean, arm.visits, arm.availability,
+                       log_of(static_cast<int>(arm.availability)), arm.prior,
                        kPointsPerReward * kPointsPerReward * arm.variance);
         },
         rng)};

@@ -17,8 +17,8 @@ inline constexpr float kPuctScale = 8;
 
 // A user's rule: the best score is followed. The mean and the variance are in points. The logarithm
 // comes from UCB1's table, as taking it would be most of a rule's time.
-using ScoreFunction = double (*)(double mean, double visits, double availability, double log_availability, double prior,
-                                 double variance);
+using ScoreFunction = double (*)(double mean, double visits, double availability, double log_availability,
+                                 double prior, double variance);
 
 // By action. Negative for one that was not legal when they were given, and that gets an even share.
 using Priors = std::array<float, kActions>;

@@ -33,7 +33,9 @@ struct Operands {
     std::memcpy(&four, bytes + row * stride + 4 * index, sizeof four);
     return four;
   }
-  const std::int8_t* weights_at(int group, int index) const { return weights + (group * quads + index) * kQuadBytes; }
+  const std::int8_t* weights_at(int group, int index) const {
+    return weights + (group * quads + index) * kQuadBytes;
+  }
 };
 
 // NOLINTBEGIN(modernize-avoid-c-arrays): a std::array would drop the vectors' attributes
@@ -68,7 +70,7 @@ void plain_sums(const Operands& in, Tile& tile) {
         if (four == 0) continue;
         std::array<std::int32_t, kGroup> fours;
         fours.fill(four);
-        const auto bytes = std::bit_cast<std::array<std::uint8_t, kQuadBytes>>(fours);
+        const auto bytes = std::bit_cast<std::array<std::uint8_t, kQuadBytes> >(fours);
         const std::int8_t* weights = in.weights_at(group, index);
         for (int i = 0; i < kQuadBytes; ++i) sums[i] += static_cast<std::int16_t>(bytes[i] * weights[i]);
       }
@@ -90,13 +92,15 @@ template <int Rows, int Groups>
       const __m512i four = _mm512_set1_epi32(in.quad(row, index));
 #pragma GCC unroll 4
       for (int group = 0; group < Groups; ++group)
-        sums[row][group] = _mm512_dpbusd_epi32(sums[row][group], four, _mm512_load_si512(in.weights_at(group, index)));
+        sums[row][group] =
+            _mm512_dpbusd_epi32(sums[row][group], four, _mm512_load_si512(in.weights_at(group, index)));
     }
   }
 #pragma GCC unroll 4
   for (int row = 0; row < Rows; ++row) {
 #pragma GCC unroll 4
-    for (int group = 0; group < Groups; ++group) _mm512_storeu_si512(&tile[row][group * kGroup], sums[row][group]);
+    for (int group = 0; group < Groups; ++group)
+      _mm512_storeu_si512(&tile[row][group * kGroup], sums[row][group]);
   }
 }
 #endif
@@ -124,11 +128,13 @@ ByteRows Quantiser::operator()(const float* values, int count, int width, bool i
     std::uint8_t* __restrict out = &bytes_[row * width];
     // Without their signs, floats sort as their bits do. The floor keeps an empty row from dividing by zero.
     std::int32_t largest = std::bit_cast<std::int32_t>(1e-12F);
-    for (int i = 0; i < width; ++i) largest = std::max(largest, std::bit_cast<std::int32_t>(in[i]) & INT32_MAX);
+    for (int i = 0; i < width; ++i)
+      largest = std::max(largest, std::bit_cast<std::int32_t>(in[i]) & INT32_MAX);
     scales_[row] = std::bit_cast<float>(largest) / static_cast<float>(kMostByte - zero);
     const float steps = 1 / scales_[row];
     const float rounding = static_cast<float>(zero) + 0.5F;
-    for (int i = 0; i < width; ++i) out[i] = static_cast<std::uint8_t>(static_cast<int>(in[i] * steps + rounding));
+    for (int i = 0; i < width; ++i)
+      out[i] = static_cast<std::uint8_t>(static_cast<int>(in[i] * steps + rounding));
   }
   return {bytes_.data(), static_cast<std::size_t>(width), scales_.data(), zero, count};
 }
@@ -157,7 +163,8 @@ IntegerLayer::IntegerLayer(std::span<const float> weights, std::span<const float
 void IntegerLayer::apply(const ByteRows& rows, float* out, bool adds) const {
   alignas(64) Tile tile;
   const auto do_tile = [&]<int Rows, int Groups>(int row, int output) {
-    sums_of<Rows, Groups>({rows.bytes + row * rows.stride, rows.stride, &packed_[output * inputs_], inputs_ / 4}, tile);
+    sums_of<Rows, Groups>(
+        {rows.bytes + row * rows.stride, rows.stride, &packed_[output * inputs_], inputs_ / 4}, tile);
     const float* __restrict scales = &scales_[output];
     const float* __restrict bias = &bias_[output];
     const std::int32_t* __restrict sums = &sums_[output];
@@ -173,7 +180,8 @@ void IntegerLayer::apply(const ByteRows& rows, float* out, bool adds) const {
   // The weights of a few groups stay in the nearest cache while all the rows go by.
   const auto do_groups = [&]<int Groups>(int output) {
     int row = 0;
-    for (; row + kTileRows <= rows.count; row += kTileRows) do_tile.template operator()<kTileRows, Groups>(row, output);
+    for (; row + kTileRows <= rows.count; row += kTileRows)
+      do_tile.template operator()<kTileRows, Groups>(row, output);
     for (; row < rows.count; ++row) do_tile.template operator()<1, Groups>(row, output);
   };
   int output = 0;

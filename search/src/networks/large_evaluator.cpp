@@ -19,7 +19,8 @@ constexpr int kFirstConcealed = 7;
 constexpr int kSuitWorth = 13;
 constexpr int kDealWorth = 14;
 
-Tower tower_in(const Tensors& tensors, const std::string& name, Inputs inputs, const std::string& width_field) {
+Tower tower_in(const Tensors& tensors, const std::string& name, Inputs inputs,
+               const std::string& width_field) {
   if (tensors.text("features") != features_hash())
     throw std::invalid_argument("its large networks have other inputs than this release's");
   const int width = tensors.number("architecture/" + width_field, IntegerLayer::kGroup, kMostWidth);
@@ -53,7 +54,8 @@ std::unique_ptr<Evaluator> Networks::evaluator(const Rules& played) const {
   return std::make_unique<LargeEvaluator>(*this, played);
 }
 
-void LargeEvaluator::judge(std::span<const Moment> moments, std::span<Logits> logits, std::span<Forecast> forecasts) {
+void LargeEvaluator::judge(std::span<const Moment> moments, std::span<Logits> logits,
+                           std::span<Forecast> forecasts) {
   constexpr std::size_t kWidth = kPolicyInputs.size();
   small_.policy(moments, logits);
   std::array<Points, Tower::kSlice> guesses;
@@ -62,7 +64,8 @@ void LargeEvaluator::judge(std::span<const Moment> moments, std::span<Logits> lo
     for (int i = 0; i < count; ++i) {
       const Position& position = moments[first + i].position;
       guesses[i] = first_guess(logits[first + i], position.legal(rules_), position.table.trump);
-      describe_for_policy(moments[first + i], rules_, guesses[i], std::span(rows_).subspan(i * kWidth, kWidth));
+      describe_for_policy(moments[first + i], rules_, guesses[i],
+                          std::span(rows_).subspan(i * kWidth, kWidth));
     }
     networks_.policy.forward(std::span(rows_).first(count * kWidth), work_);
     for (int i = 0; i < count; ++i) {
@@ -89,11 +92,13 @@ void LargeEvaluator::value(std::span<const TracedState> worlds, std::span<float>
   for (std::size_t first = 0; first < worlds.size(); first += Tower::kSlice) {
     const int count = static_cast<int>(std::min<std::size_t>(Tower::kSlice, worlds.size() - first));
     for (int i = 0; i < count; ++i)
-      describe_for_critic(worlds[first + i], rules, margins[first + i], false, std::span(rows_).subspan(i * kWidth, kWidth));
+      describe_for_critic(worlds[first + i], rules, margins[first + i], false,
+                          std::span(rows_).subspan(i * kWidth, kWidth));
     networks_.critic.forward(std::span(rows_).first(count * kWidth), work_);
     for (int i = 0; i < count; ++i) {
       const Table& table = worlds[first + i].state.table;
-      if (has_value(table)) margins[first + i] += reward_for(table.player, kPointsPerCorrectionUnit * summed(work_, i));
+      if (has_value(table))
+        margins[first + i] += reward_for(table.player, kPointsPerCorrectionUnit * summed(work_, i));
     }
   }
 }

@@ -32,7 +32,9 @@ class LargeEvaluator final : public Evaluator {
       : networks_(networks), rules_(rules), small_(*networks.base) {}
 
   // The logits are in points.
-  void policy(std::span<const Moment> moments, std::span<Logits> logits) override { judge(moments, logits, {}); }
+  void policy(std::span<const Moment> moments, std::span<Logits> logits) override {
+    judge(moments, logits, {});
+  }
   void value(std::span<const TracedState> worlds, std::span<float> margins) override;
   void belief(const Moment& moment, std::span<const Cards> guesses, std::span<float> log_odds) override {
     small_.belief(moment, guesses, log_odds);

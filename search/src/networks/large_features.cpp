@@ -106,10 +106,12 @@ void describe_suit(const Sides& sides, Suit suit, Writer& out) {
 void describe_melds(const Sides& sides, Writer& out) {
   constexpr std::array kLikely = {Action::kRun,   Action::kAces,     Action::kKings,         Action::kQueens,
                                   Action::kJacks, Action::kPinochle, Action::kDoublePinochle};
-  constexpr std::array kRare = {Action::kDoubleAces, Action::kDoubleKings, Action::kDoubleQueens, Action::kDoubleJacks};
+  constexpr std::array kRare = {Action::kDoubleAces, Action::kDoubleKings, Action::kDoubleQueens,
+                                Action::kDoubleJacks};
   for (const Hand* hand : {&sides.own, &sides.other}) {
     const auto lacks = [&](Action meld) {
-      return sides.table.in_playoff() ? -1 : lacking(*hand, shape_of(meld, sides.table.trump), sides.to_come());
+      return sides.table.in_playoff() ? -1
+                                      : lacking(*hand, shape_of(meld, sides.table.trump), sides.to_come());
     };
     for (const Action meld : kLikely) out.one_of(lacks(meld), 4);
     for (const Action meld : kRare) out.one_of(lacks(meld), 2);
@@ -128,8 +130,9 @@ void describe_rules(const Rules& rules, Writer& out) {
   ratio(rules.marriage, usual.marriage);
   ratio(rules.trump_marriage, usual.trump_marriage);
   for (std::size_t i = 0; i < usual.set_points.size(); ++i) ratio(rules.set_points[i], usual.set_points[i]);
-  for (const bool on : {rules.fresh_card, rules.played_dix_scores, rules.must_head == MustHead::kAlways,
-                        rules.counting == Counting::kRunning, rules.free_dix, rules.rounding, rules.raise_pinochle})
+  for (const bool on :
+       {rules.fresh_card, rules.played_dix_scores, rules.must_head == MustHead::kAlways,
+        rules.counting == Counting::kRunning, rules.free_dix, rules.rounding, rules.raise_pinochle})
     out.bit(on);
 }
 
@@ -215,7 +218,8 @@ bool plays_for_match(const Table& table, const Rules& rules) {
 float worth(const Table& table, const Rules& rules, float margin_to_come) {
   if (!plays_for_match(table, rules)) return static_cast<float>(margin_so_far(table, rules)) + margin_to_come;
   const PinochleGame game(rules, Objective::kMatch);
-  return kPointsPerMatchReward * (table.is_over() ? game.reward(table) : game.estimate(table, margin_to_come));
+  return kPointsPerMatchReward *
+         (table.is_over() ? game.reward(table) : game.estimate(table, margin_to_come));
 }
 
 Points first_guess(const Logits& small, Actions legal, Suit trump) {
@@ -227,7 +231,8 @@ Points first_guess(const Logits& small, Actions legal, Suit trump) {
   return points;
 }
 
-void describe_for_policy(const Moment& moment, const Rules& rules, const Points& guess, std::span<std::uint8_t> row) {
+void describe_for_policy(const Moment& moment, const Rules& rules, const Points& guess,
+                         std::span<std::uint8_t> row) {
   const Position& position = moment.position;
   const Table& table = position.table;
   const Sides sides{position.own, position.other, position.unseen(), position.upcard, table, position.seat};
@@ -277,7 +282,8 @@ const std::string& features_hash() {
     std::array<std::uint8_t, kPolicyInputs.size()> row{};
     Rng rng(1);
     for (const Rules& rules : {Rules(), Rules::american()}) {
-      TracedState world{State::dealt(shuffled_deck(rng.next()), rules, 1, {rules.rounding ? 700 : 0, 0}), {}, {}};
+      TracedState world{
+          State::dealt(shuffled_deck(rng.next()), rules, 1, {rules.rounding ? 700 : 0, 0}), {}, {}};
       for (const State& state = world.state; !state.is_over() && !state.table.in_playoff();) {
         const Actions legal = state.legal(rules);
         Logits logits;

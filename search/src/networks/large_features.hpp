@@ -42,7 +42,8 @@ float worth(const Table& table, const Rules& rules, float margin_to_come);
 using Points = std::array<float, kActions>;
 Points first_guess(const Logits& small, Actions legal, Suit trump);
 
-void describe_for_policy(const Moment& moment, const Rules& rules, const Points& guess, std::span<std::uint8_t> row);
+void describe_for_policy(const Moment& moment, const Rules& rules, const Points& guess,
+                         std::span<std::uint8_t> row);
 // `guess` is the small value network's margin to come, for player 0. `marked` says that the player to act is
 // not the one who is learning.
 void describe_for_critic(const TracedState& world, const Rules& rules, float guess, bool marked,

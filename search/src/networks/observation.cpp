@@ -30,8 +30,8 @@ enum Kind : std::uint8_t { kDealt = 1, kTurned, kOwnAction, kTheirAction, kDrawn
 
 // `drawn(trick, won)` is the player's card after that trick.
 template <class Drawn>
-void list_events(Cards dealt, Card turned, const Trail& trail, int seat, int draws, const Rules& rules, Drawn drawn,
-                 std::span<std::int8_t> rows, std::size_t row) {
+void list_events(Cards dealt, Card turned, const Trail& trail, int seat, int draws, const Rules& rules,
+                 Drawn drawn, std::span<std::int8_t> rows, std::size_t row) {
   std::int8_t* out = &rows[row * kEvents * 2];
   std::fill_n(out, kEvents * 2, 0);
   if (dealt.empty()) return;  // a typed position has no past
@@ -76,25 +76,33 @@ void write_observation(const Position& position, std::span<std::int16_t> rows, s
 
 void write_legal(Actions legal, std::span<bool> rows, std::size_t row) {
   for (int first = 0; first < kActions; first += 8)
-    std::memcpy(&rows[row * kActions + first], kBitsOfByte<bool>[legal >> first & 255].data(), std::min(8, kActions - first));
+    std::memcpy(&rows[row * kActions + first], kBitsOfByte<bool>[legal >> first & 255].data(),
+                std::min(8, kActions - first));
 }
 
-void write_cards(Cards cards, std::span<std::int16_t> rows, std::size_t row) { write_counts(cards, &rows[row * kFaces]); }
+void write_cards(Cards cards, std::span<std::int16_t> rows, std::size_t row) {
+  write_counts(cards, &rows[row * kFaces]);
+}
 
 void write_events(const View& view, std::span<std::int8_t> rows, std::size_t row) {
-  list_events(view.dealt, view.turned, Trail(view.history), view.position.seat, view.draw_count(), view.rules,
-              [&](int trick, bool /*won*/) { return view.draws[trick]; }, rows, row);
+  list_events(
+      view.dealt, view.turned, Trail(view.history), view.position.seat, view.draw_count(), view.rules,
+      [&](int trick, bool /*won*/) { return view.draws[trick]; }, rows, row);
 }
 
-void write_events(const Deck& deck, const TracedState& world, const Rules& rules, std::span<std::int8_t> rows, std::size_t row) {
+void write_events(const Deck& deck, const TracedState& world, const Rules& rules, std::span<std::int8_t> rows,
+                  std::size_t row) {
   const State& state = world.state;
   Cards dealt;
-  for (const Card card : std::span(deck).subspan(state.player() == state.table.dealer ? kHandSize : 0, kHandSize)) dealt.add(card);
+  for (const Card card :
+       std::span(deck).subspan(state.player() == state.table.dealer ? kHandSize : 0, kHandSize))
+    dealt.add(card);
   const auto drawn = [&](int trick, bool won) {
     const int slot = 2 * trick + (won ? 0 : 1);
     return slot == Stock::kUpcardSlot ? state.stock.upcard() : deck[kUpcardPlace + 1 + slot];
   };
-  list_events(dealt, deck[kUpcardPlace], world.trail, state.player(), std::min<int>(state.table.trick, kStockTricks), rules, drawn, rows, row);
+  list_events(dealt, deck[kUpcardPlace], world.trail, state.player(),
+              std::min<int>(state.table.trick, kStockTricks), rules, drawn, rows, row);
 }
 
 }  // namespace pinochle

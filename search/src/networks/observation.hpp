@@ -19,6 +19,7 @@ void write_legal(Actions legal, std::span<bool> rows, std::size_t row);
 void write_cards(Cards cards, std::span<std::int16_t> rows, std::size_t row);
 void write_events(const View& view, std::span<std::int8_t> rows, std::size_t row);
 // For the player to act in a world that was dealt from this deck.
-void write_events(const Deck& deck, const TracedState& world, const Rules& rules, std::span<std::int8_t> rows, std::size_t row);
+void write_events(const Deck& deck, const TracedState& world, const Rules& rules, std::span<std::int8_t> rows,
+                  std::size_t row);
 
 }  // namespace pinochle

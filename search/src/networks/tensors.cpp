@@ -19,7 +19,8 @@ void expect(bool holds, const std::string& otherwise = "its header is damaged") 
 // Just enough JSON: what we read has no escapes but for quotes and backslashes.
 class JsonReader {
  public:
-  JsonReader(std::string_view text, std::map<std::string, std::string>& fields) : rest_(text), fields_(fields) {}
+  JsonReader(std::string_view text, std::map<std::string, std::string>& fields)
+      : rest_(text), fields_(fields) {}
 
   void read(const std::string& path) {
     expect(path.size() <= kLongestPath);
@@ -78,14 +79,17 @@ class JsonReader {
 
 std::uint64_t little_endian(std::string_view bytes) {
   std::uint64_t value = 0;
-  for (std::size_t i = 0; i < bytes.size(); ++i) value |= std::uint64_t{static_cast<unsigned char>(bytes[i])} << (8 * i);
+  for (std::size_t i = 0; i < bytes.size(); ++i)
+    value |= std::uint64_t{static_cast<unsigned char>(bytes[i])} << (8 * i);
   return value;
 }
 
 float from_half(std::uint32_t bits) {
   const int exponent = static_cast<int>(bits >> 10 & 31);
-  const float size = exponent == 31 ? INFINITY
-                                    : std::ldexp(static_cast<float>((bits & 1023) + (exponent > 0 ? 1024 : 0)), std::max(exponent, 1) - 25);
+  const float size = exponent == 31
+                         ? INFINITY
+                         : std::ldexp(static_cast<float>((bits & 1023) + (exponent > 0 ? 1024 : 0)),
+                                      std::max(exponent, 1) - 25);
   return (bits & 0x8000) != 0 ? -size : size;
 }
 
@@ -144,7 +148,8 @@ std::vector<float> Tensors::floats(const std::string& name, const std::vector<st
   for (std::size_t i = 0; i < count; ++i) {
     const auto bits = static_cast<std::uint32_t>(little_endian(data_.substr(first + i * size, size)));
     values[i] = size == 4 ? std::bit_cast<float>(bits) : from_half(bits);
-    if (!(std::abs(values[i]) <= kLargest)) throw std::invalid_argument("it holds a number that no network can use");
+    if (!(std::abs(values[i]) <= kLargest))
+      throw std::invalid_argument("it holds a number that no network can use");
   }
   return values;
 }

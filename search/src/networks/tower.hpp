@@ -20,7 +20,9 @@ class Tower {
   // One slice on its way through. Reuse it, to keep its memory.
   class Work {
    public:
-    float suit(int sample, int slot, int output) const { return suit_out_[(slot * count_ + sample) * kOutputs + output]; }
+    float suit(int sample, int slot, int output) const {
+      return suit_out_[(slot * count_ + sample) * kOutputs + output];
+    }
     float deal(int sample, int output) const { return deal_out_[sample * kOutputs + output]; }
 
    private:

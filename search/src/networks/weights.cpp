@@ -31,13 +31,17 @@ std::string read_file(const std::string& path) {
   return bytes;
 }
 
-// A file has its checksum at its start or at its end. Copying tools keep its time, so that alone would not do.
+// A file has its checksum at its start or at its end. Copying tools keep its time, so that alone would not
+// do.
 std::string both_ends(const std::string& path) {
   constexpr int kEach = 512;
   std::string bytes(2 * kEach, '\0');
   std::error_code unreadable;
   if (std::filesystem::is_regular_file(path, unreadable))
-    std::ifstream(path, std::ios::binary).read(bytes.data(), kEach).seekg(-kEach, std::ios::end).read(&bytes[kEach], kEach);
+    std::ifstream(path, std::ios::binary)
+        .read(bytes.data(), kEach)
+        .seekg(-kEach, std::ios::end)
+        .read(&bytes[kEach], kEach);
   return bytes;
 }
 
@@ -73,8 +77,13 @@ int distance(const Rules& one, const Rules& other) {
                                  [](int a, int b) { return std::abs(a - b); });
   };
   const auto switches = [](const Rules& rules) {
-    return std::array<int, 7>{rules.fresh_card, rules.played_dix_scores, rules.must_head == MustHead::kAlways,
-                              rules.counting == Counting::kRunning, rules.free_dix, rules.rounding, rules.raise_pinochle};
+    return std::array<int, 7>{rules.fresh_card,
+                              rules.played_dix_scores,
+                              rules.must_head == MustHead::kAlways,
+                              rules.counting == Counting::kRunning,
+                              rules.free_dix,
+                              rules.rounding,
+                              rules.raise_pinochle};
   };
   // A meld's points matter only when it comes.
   return 20 * apart(switches(one), switches(other)) + 4 * apart(one.card_points, other.card_points) +

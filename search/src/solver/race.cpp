@@ -79,7 +79,9 @@ std::optional<Course> running_course(const Table& table, int left, const Rules& 
 // The higher total is a race too, for the points that put the leader ahead. Those that only draw level are
 // enough with the last trick, so that is made worth the gap between the two.
 std::optional<Course> course_to_the_count(const Table& table, int left, const Rules& rules) {
-  const auto total = [&](int seat, int taken) { return table.scores[seat] + rules.counted(table.card_points[seat] + taken); };
+  const auto total = [&](int seat, int taken) {
+    return table.scores[seat] + rules.counted(table.card_points[seat] + taken);
+  };
   int level = 0;
   int ahead = 0;
   for (int taken = 0; taken <= left; ++taken) {

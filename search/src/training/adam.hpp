@@ -9,7 +9,7 @@ namespace pinochle {
 
 // Adam (Kingma and Ba 2015), with decoupled weight decay (Loshchilov and Hutter 2019).
 inline void descend(std::span<float> weights, std::span<const float> gradient, std::span<float> mean,
-             std::span<float> square, float rate, std::uint64_t step) {
+                    std::span<float> square, float rate, std::uint64_t step) {
   constexpr float kMeanDecay = 0.9F;
   constexpr float kSquareDecay = 0.998F;
   constexpr float kWeightDecay = 0.01F;

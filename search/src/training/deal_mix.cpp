@@ -12,7 +12,8 @@ constexpr int kDealsPerEndOfMatch = 5;
 
 Rules variant_of(Rules rules, Rng& rng) {
   const auto sometimes = [&rng](int times) { return rng.below(times) == 0; };
-  for (bool* option : {&rules.fresh_card, &rules.played_dix_scores, &rules.free_dix, &rules.rounding, &rules.raise_pinochle})
+  for (bool* option :
+       {&rules.fresh_card, &rules.played_dix_scores, &rules.free_dix, &rules.rounding, &rules.raise_pinochle})
     *option ^= static_cast<int>(sometimes(4));
   if (sometimes(4)) rules.must_head = static_cast<MustHead>(rng.below(2));
   if (sometimes(4)) rules.counting = static_cast<Counting>(rng.below(2));

@@ -39,8 +39,10 @@ void Practice::Slot::apply(Action action) {
 
 Practice::Practice(Plan plan) : plan_(std::move(plan)) {
   plan_.threads = std::min(plan_.threads, plan_.size);
-  for (int thread = 0; thread < plan_.threads; ++thread) evaluators_.push_back(std::make_unique<SmallEvaluator>(*plan_.base));
-  for (int row = 0; row < plan_.size; ++row) slots_.push_back({Rng(derive_seed(plan_.seed, row)), Deal(shuffled_deck(0)), {}});
+  for (int thread = 0; thread < plan_.threads; ++thread)
+    evaluators_.push_back(std::make_unique<SmallEvaluator>(*plan_.base));
+  for (int row = 0; row < plan_.size; ++row)
+    slots_.push_back({Rng(derive_seed(plan_.seed, row)), Deal(shuffled_deck(0)), {}});
   // Head starts spread the deals over the tricks, so that each batch has some of all.
   in_shares([this](std::size_t /*first*/, std::span<Slot> slots, Evaluator& evaluator) {
     for (Slot& slot : slots) {
@@ -57,7 +59,8 @@ Practice::Practice(Plan plan) : plan_(std::move(plan)) {
 void Practice::in_shares(const std::function<void(std::size_t, std::span<Slot>, Evaluator&)>& work) {
   run_on_threads(plan_.threads, nullptr, [&](int thread, const Poll& /*poll*/) {
     const std::size_t first = slots_.size() * thread / plan_.threads;
-    work(first, std::span(slots_).subspan(first, slots_.size() * (thread + 1) / plan_.threads - first), *evaluators_[thread]);
+    work(first, std::span(slots_).subspan(first, slots_.size() * (thread + 1) / plan_.threads - first),
+         *evaluators_[thread]);
   });
 }
 
@@ -99,9 +102,11 @@ void Practice::pose(const Decisions& out) {
       constexpr std::size_t kWidth = large::kPolicyInputs.size();
       large::describe_for_policy(moments[i], rules, guess, out.inputs.subspan(row * kWidth, kWidth));
       std::ranges::copy(guess, &out.guesses[row * kActions]);
-      for (int id = 0; id < kActions; ++id) out.legal[row * kActions + large::slotted(id, trump)] = (legal >> id & 1) != 0;
+      for (int id = 0; id < kActions; ++id)
+        out.legal[row * kActions + large::slotted(id, trump)] = (legal >> id & 1) != 0;
       const Faces concealed = state.hands[state.player() ^ 1].concealed().any();
-      for (int id = 0; id < kFaces; ++id) out.concealed[row * kFaces + large::slotted(id, trump)] = (concealed >> id & 1) != 0;
+      for (int id = 0; id < kFaces; ++id)
+        out.concealed[row * kFaces + large::slotted(id, trump)] = (concealed >> id & 1) != 0;
       out.signs[row] = reward_for(state.player(), 1);
       out.for_match[row] = large::plays_for_match(state.table, rules);
       out.banked[row] = out.for_match[row] ? 0 : large::worth(state.table, rules, 0);
@@ -139,7 +144,8 @@ void Practice::try_out(std::span<const std::int64_t> actions, const Afters& out)
   });
 }
 
-void Practice::imagine(std::span<const std::int64_t> actions, std::span<const float> conceals, int worlds, std::span<float> worths) {
+void Practice::imagine(std::span<const std::int64_t> actions, std::span<const float> conceals, int worlds,
+                       std::span<float> worths) {
   const std::size_t each = actions.size() / slots_.size();
   std::ranges::fill(worths, 0.0F);
   in_shares([&](std::size_t first, std::span<Slot> slots, Evaluator& evaluator) {
@@ -150,14 +156,16 @@ void Practice::imagine(std::span<const std::int64_t> actions, std::span<const fl
       Slot& slot = slots_[row];
       const Position position = slot.world.moment().position;
       std::array<float, kFaces> logits{};
-      for (int id = 0; id < kFaces; ++id) logits[id] = conceals[row * kFaces + large::slotted(id, position.table.trump)];
+      for (int id = 0; id < kFaces; ++id)
+        logits[id] = conceals[row * kFaces + large::slotted(id, position.table.trump)];
       const MarginalSampler sampler(position, logits);
       afters.clear();
       places.clear();
       for (int world = 0; world < worlds; ++world) {
         const TracedState imagined{sampler(slot.rng), slot.world.gone, slot.world.trail};
         for (std::size_t place = row * each; place < (row + 1) * each; ++place) {
-          if (const std::optional<Action> action = legal_action(imagined.state, slot.rules(), actions[place])) {
+          if (const std::optional<Action> action =
+                  legal_action(imagined.state, slot.rules(), actions[place])) {
             afters.push_back(world_after(imagined, *action, slot.rules()));
             places.push_back(place);
           }
@@ -166,7 +174,8 @@ void Practice::imagine(std::span<const std::int64_t> actions, std::span<const fl
       margins.resize(afters.size());
       evaluator.value(afters, margins);
       for (std::size_t i = 0; i < afters.size(); ++i)
-        worths[places[i]] += large::worth(afters[i].state.table, slot.rules(), margins[i]) / static_cast<float>(worlds);
+        worths[places[i]] +=
+            large::worth(afters[i].state.table, slot.rules(), margins[i]) / static_cast<float>(worlds);
     }
   });
 }

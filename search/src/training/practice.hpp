@@ -55,7 +55,8 @@ class Practice {
   void try_out(std::span<const std::int64_t> actions, const Afters& out);
   // The small networks' mean worth after the same actions, in other worlds that the player to act cannot tell
   // from the true one. `conceals` has the logit of the opponent's concealing each card.
-  void imagine(std::span<const std::int64_t> actions, std::span<const float> conceals, int worlds, std::span<float> worths);
+  void imagine(std::span<const std::int64_t> actions, std::span<const float> conceals, int worlds,
+               std::span<float> worths);
   // Gives NaN for a deal that goes on. For one whose stock phase this ends, it gives the exact worth, or
   // infinity if the playoff was not solved, and a new deal takes its place.
   // Throws std::invalid_argument if any action is illegal.

@@ -28,7 +28,11 @@ Chances tempered(Logits logits, float points_per_unit, Actions legal) {
 class Lesson {
  public:
   Lesson(const large::Networks& teacher, const Rules& rules, std::uint64_t seed)
-      : pupil(*teacher.base), rules_(without_target(rules)), teacher_(teacher, rules_), rng_(seed), worlds_(kDeals) {
+      : pupil(*teacher.base),
+        rules_(without_target(rules)),
+        teacher_(teacher, rules_),
+        rng_(seed),
+        worlds_(kDeals) {
     pupil.rules = rules;
     for (TracedState& world : worlds_) deal(world);
   }
@@ -53,8 +57,8 @@ class Lesson {
     playoffs_.clear();
     ++updates_;
     for (int i = 0; i + 1 < Weights::kNetworks; ++i) {
-      descend(pupil.networks()[i]->parameters(), gradient_.networks()[i]->parameters(), means_.networks()[i]->parameters(),
-              squares_.networks()[i]->parameters(), rate, updates_);
+      descend(pupil.networks()[i]->parameters(), gradient_.networks()[i]->parameters(),
+              means_.networks()[i]->parameters(), squares_.networks()[i]->parameters(), rate, updates_);
     }
     return finished;
   }
@@ -85,7 +89,8 @@ class Lesson {
       const Chances own = tempered(logits, kPointsPerLogOdds, legal);
       const Chances wanted = tempered(points[i], 1, legal);
       std::ranges::fill(outputs, 0.0F);
-      for (const int id : BitsOf(legal)) outputs[policy_output(action_with_id(id), trump)] = own[id] - wanted[id];
+      for (const int id : BitsOf(legal))
+        outputs[policy_output(action_with_id(id), trump)] = own[id] - wanted[id];
       worlds[i].apply(draw_action(own, legal, rng_), rules_);
     }
     pupil.policy.backward(batch_, gradient_.policy);
@@ -101,7 +106,8 @@ class Lesson {
       const State& state = worlds[i].state;
       if (state.table.in_playoff() != of_playoffs) continue;
       if (of_playoffs) {
-        describe_playoff(state.hands[state.player()].held, state.hands[state.player() ^ 1].held, state.table.trump, batch_.add());
+        describe_playoff(state.hands[state.player()].held, state.hands[state.player() ^ 1].held,
+                         state.table.trump, batch_.add());
       } else {
         describe_both_hands(state, worlds[i].gone, false, batch_.add());
       }
@@ -127,7 +133,8 @@ class Lesson {
 
 }  // namespace
 
-Weights taught_by(const large::Networks& teacher, const Rules& rules, std::uint64_t deals, std::uint64_t seed, const Poll& poll) {
+Weights taught_by(const large::Networks& teacher, const Rules& rules, std::uint64_t deals, std::uint64_t seed,
+                  const Poll& poll) {
   Lesson lesson(teacher, rules, seed);
   for (std::uint64_t played = 0; played < deals;) {
     if (poll) poll();

@@ -41,7 +41,8 @@ std::string describe_plan(const TrainingPlan& plan) {
 
 struct Trainer::Parts {
   explicit Parts(const TrainingPlan& planned)
-      : plan(planned), weights(planned.start ? planned.start->small_for(planned.rules) : Weights(planned.rules)) {
+      : plan(planned),
+        weights(planned.start ? planned.start->small_for(planned.rules) : Weights(planned.rules)) {
     weights.rules = plan.rules;
     weights.deals = 0;
     weights.taught.clear();

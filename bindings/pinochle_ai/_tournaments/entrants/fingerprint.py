@@ -77,8 +77,15 @@ class Fingerprints:
             elif id(value) in seen:
                 digest.update(b"again %d;" % seen[id(value)][0])
             else:
-                if kind not in (tuple, frozenset, types.CodeType):  # equal constants may or may not be one object
-                    seen[id(value)] = (visited := visited + 1), value  # kept alive, so that its id stays its own
+                if kind not in (
+                    tuple,
+                    frozenset,
+                    types.CodeType,
+                ):  # equal constants may or may not be one object
+                    seen[id(value)] = (
+                        (visited := visited + 1),
+                        value,
+                    )  # kept alive, so that its id stays its own
                 parts = self._parts(value, seen)
                 digest.update(b"%s %d;" % (kind.__name__.encode(), len(parts)))
                 # A path that is written in code may be anything, such as a log.
@@ -103,13 +110,21 @@ class Fingerprints:
         if isinstance(value, Agent):
             options = {name: option for name, option in changed_options(value).items() if name != "weights"}
             seed = None if value._seed_was_drawn else value.seed
-            return [repr((value.name, value._behaviour, options, value.options.get("checksum"), seed)).encode()]
+            return [
+                repr((value.name, value._behaviour, options, value.options.get("checksum"), seed)).encode()
+            ]
         if isinstance(value, types.ModuleType | typing.TypeVar):
             return [value.__name__.encode()]
         if isinstance(value, type | types.FunctionType):
             return self._definition(value)
         if isinstance(value, types.CodeType):
-            return [value.co_code, value.co_consts, value.co_names, value.co_argcount, value.co_exceptiontable]
+            return [
+                value.co_code,
+                value.co_consts,
+                value.co_names,
+                value.co_argcount,
+                value.co_exceptiontable,
+            ]
         torch = sys.modules.get("torch")
         if torch and isinstance(value, torch.Tensor):  # its pickle holds its address
             flat = value.detach().to_dense().cpu().contiguous().reshape(-1)
@@ -120,7 +135,9 @@ class Fingerprints:
         if is_imported(thing):  # its module's file is checked on its own
             own = isinstance(thing, type) and is_own_module(sys.modules[thing.__module__])
             bases = thing.__bases__ if own and isinstance(thing, type) else ()
-            name = f"{thing.__module__.partition('.')[0]} {thing.__qualname__}"  # libraries move their modules
+            name = (
+                f"{thing.__module__.partition('.')[0]} {thing.__qualname__}"  # libraries move their modules
+            )
             settings = settings_of(thing) if bases and isinstance(thing, type) else {}
             return [name.encode(), bases, self._heeded(settings)]
         if isinstance(thing, type):
@@ -161,13 +178,17 @@ def _is_plain(value: object) -> bool:
     if type(value) is dict:
         return all(map(_is_plain, value.items()))
     numpy = sys.modules.get("numpy")
-    is_array = numpy is not None and isinstance(value, numpy.ndarray | numpy.generic) and not value.dtype.hasobject
+    is_array = (
+        numpy is not None and isinstance(value, numpy.ndarray | numpy.generic) and not value.dtype.hasobject
+    )
     return type(value) in _ATOMS or isinstance(value, PurePath) or is_array
 
 
 def _members_of(cls: type) -> dict[str, object]:
     members = {name: value for name, value in vars(cls).items() if name not in _BOOKKEEPING}
-    return members | dict.fromkeys(name for name, value in members.items() if inspect.ismemberdescriptor(value))
+    return members | dict.fromkeys(
+        name for name, value in members.items() if inspect.ismemberdescriptor(value)
+    )
 
 
 def _text_of(atom: object) -> str:

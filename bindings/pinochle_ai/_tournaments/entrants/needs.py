@@ -85,7 +85,11 @@ class Needs:
 
     def place(self, name: str, sent: Sent | None) -> Path | None:
         """None if they are in their own places here. Otherwise the root of a tree with copies of them."""
-        wrong = [path for path, wanted in self.checksums.items() if checksum(path) != wanted and not self.is_output(path)]
+        wrong = [
+            path
+            for path, wanted in self.checksums.items()
+            if checksum(path) != wanted and not self.is_output(path)
+        ]
         if not wrong and (sent is None or not self.files or self.folder.is_dir()):
             return None
         if sent is None:

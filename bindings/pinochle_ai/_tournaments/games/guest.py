@@ -159,7 +159,9 @@ def _is_the_machines(error: BaseException) -> bool:
     if not issubclass(type(error), OSError):
         return issubclass(type(error), BrokenExecutor) and error.__cause__ is None  # its worker was killed
     # NumPy says this of a full disk, and gives no number.
-    is_short_write = any(type(text) is str and re.fullmatch(r"\d+ requested and \d+ written", text) for text in error.args)
+    is_short_write = any(
+        type(text) is str and re.fullmatch(r"\d+ requested and \d+ written", text) for text in error.args
+    )
     return is_short_write or getattr(error, "errno", None) in _DISK_TROUBLE
 
 

@@ -100,7 +100,11 @@ class Host:
         if not (identity := self._entrant.identity) or not self._entrant.needs.checksums:
             return
         for part, path in parts_of(self.sources()).items():
-            if part in identity and path not in self._entrant.needs.guessed and checksum(path) != identity[part]:
+            if (
+                part in identity
+                and path not in self._entrant.needs.guessed
+                and checksum(path) != identity[part]
+            ):
                 raise ChangedFileError(
                     f"a worker finds the {part} of {self._entrant.name} at {path}, "
                     "which is not the one that the run began with"

@@ -8,8 +8,8 @@ from dataclasses import dataclass
 from functools import partial
 from typing import NamedTuple
 
-from pinochle_ai._engine import Agent, Match, View, derive_seed, play_games, record
 from pinochle_ai._deal_row import DealRow
+from pinochle_ai._engine import Agent, Match, View, derive_seed, play_games, record
 from pinochle_ai._tournaments.entrants.entrant import Entrant
 from pinochle_ai._tournaments.entrants.needs import ChangedFileError, Sent
 from pinochle_ai._tournaments.entrants.plan import FIRST_DEALER, Conditions, version

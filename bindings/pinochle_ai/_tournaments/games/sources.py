@@ -46,17 +46,26 @@ def files_read(opened: Collection[str], home: Path) -> Iterator[tuple[str, Path]
     folders = [folder for folder in (home.resolve(), Path.cwd()) if folder not in (Path("/"), Path.home())]
     for path in sorted(map(Path, opened)):
         if path.suffix not in (".py", ".pyc") and is_own_file(path) and path.is_file():
-            yield from [(str(path.relative_to(folder)), path) for folder in folders if path.is_relative_to(folder)][:1]
+            yield from [
+                (str(path.relative_to(folder)), path) for folder in folders if path.is_relative_to(folder)
+            ][:1]
 
 
 def named_files(loaded: object, given: Collection[str]) -> Iterator[tuple[str, Path]]:
     """Those in class attributes, in its file's globals, and in the defaults of the options that were not `given`."""
     cls = loaded if isinstance(loaded, type) else type(loaded)
     values = [
-        value for base in cls.__mro__ for name, value in settings_of(base).items() if name not in ("uses_files", "identity_ignores")
+        value
+        for base in cls.__mro__
+        for name, value in settings_of(base).items()
+        if name not in ("uses_files", "identity_ignores")
     ]
     if cls.__module__.startswith(MODULE_PREFIX):
-        values += [value for name, value in vars(sys.modules[cls.__module__]).items() if name[:2] != "__" and isinstance(value, str | PurePath)]
+        values += [
+            value
+            for name, value in vars(sys.modules[cls.__module__]).items()
+            if name[:2] != "__" and isinstance(value, str | PurePath)
+        ]
     if cls is loaded and inspect.isfunction(start := inspect.getattr_static(cls, "__init__")):
         values += [
             one.default for name, one in inspect.signature(start).parameters.items() if name not in given
@@ -86,7 +95,11 @@ def own_modules(before: Collection[str], source: bytes) -> Iterator[tuple[str, P
 def _file_of(module: str) -> Path | None:
     """Without importing it or its packages."""
     top, *rest = module.split(".")
-    spec = importlib.util.find_spec(top) if top not in sys.modules else getattr(sys.modules[top], "__spec__", None)
+    spec = (
+        importlib.util.find_spec(top)
+        if top not in sys.modules
+        else getattr(sys.modules[top], "__spec__", None)
+    )
     for name in rest:
         folders = spec and spec.submodule_search_locations
         spec = PathFinder.find_spec(name, list(folders)) if folders else None

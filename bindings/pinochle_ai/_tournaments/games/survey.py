@@ -46,7 +46,11 @@ def survey(entrant: Entrant, conditions: Conditions) -> Entrant:
                 f"{entrant.name} finds {text} in the working directory, not in {entrant.folder}", stacklevel=1
             )
     declared = {name: path for name, path in sources.files.items() if not _is_our_database(path)}
-    parts = {part: path for part, path in parts_of(replace(sources, named=inputs, files=declared)).items() if path.is_file()}
+    parts = {
+        part: path
+        for part, path in parts_of(replace(sources, named=inputs, files=declared)).items()
+        if path.is_file()
+    }
     weights = [Path(os.fsdecode(file)) for _, _, file, _ in sources.built_ins if file]
     files = [
         *inputs.values(),

@@ -89,7 +89,9 @@ def upgraded(stored: dict[str, Any], wanted: dict[str, Any]) -> dict[str, Any]:
     """What to store from now on, if they have no difference."""
     for old, new in zip(stored["agents"], wanted["agents"], strict=True):
         if (before := old.get("identity")) is not None:
-            new["identity"] = {part: digest for part, digest in new["identity"].items() if not _is_a_later_file(part, before)}
+            new["identity"] = {
+                part: digest for part, digest in new["identity"].items() if not _is_a_later_file(part, before)
+            }
     return wanted | {"version": stored["version"]}
 
 

@@ -6,9 +6,9 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
+from pinochle_ai._deal_row import DealRow
 from pinochle_ai._extras import require
 from pinochle_ai._files import replacing
-from pinochle_ai._deal_row import DealRow
 from pinochle_ai._text import spreadsheet_text
 from pinochle_ai._tournaments.entrants.plan import MOST_PAIRS
 from pinochle_ai._tournaments.store.store import Row, Store

@@ -9,8 +9,8 @@ from collections.abc import Iterator, Sequence
 from datetime import UTC, datetime
 from typing import Any, NamedTuple
 
-from pinochle_ai._engine import INSTRUCTION_SET, Rules, replayed_record
 from pinochle_ai._deal_row import DealRow
+from pinochle_ai._engine import INSTRUCTION_SET, Rules, replayed_record
 from pinochle_ai._tournaments.entrants.plan import MOST_PAIRS, pairings_of
 from pinochle_ai._tournaments.store.database import Database, Format
 

@@ -6,7 +6,9 @@ namespace {
 
 class LargePolicy final : public IntuitivePlayer {
  public:
-  About about() const override { return {"network", "the large network alone, and the solver in the playoff"}; }
+  About about() const override {
+    return {"network", "the large network alone, and the solver in the playoff"};
+  }
   bool uses_large_networks() const override { return true; }
 
  private:

@@ -6,7 +6,9 @@ namespace {
 
 class Policy final : public IntuitivePlayer {
  public:
-  About about() const override { return {"policy", "the small network alone, and the solver in the playoff"}; }
+  About about() const override {
+    return {"policy", "the small network alone, and the solver in the playoff"};
+  }
 };
 
 }  // namespace
