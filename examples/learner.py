@@ -1,4 +1,4 @@
-"""A linear policy that learns on BatchEnv against `random`, by policy gradient, and then enters a tournament."""
+"""A linear policy that learns on BatchEnv by policy gradient, and then enters a tournament."""
 
 import numpy as np
 from numpy.typing import NDArray

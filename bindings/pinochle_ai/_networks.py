@@ -28,7 +28,7 @@ def observe(views: Iterable[View]) -> Observed:
 class Networks:
     """The strongest shipped networks, or those that `weights` names. Each view must be of the player to act.
 
-    The networks read the rules from each view. Giving `rules` checks beforehand that they were trained for them.
+    They read the rules from each view. Giving `rules` checks beforehand that they were trained for those.
     """
 
     def __init__(

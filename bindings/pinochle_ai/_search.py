@@ -112,7 +112,7 @@ class Search:
         return self._leaves
 
     def select(self, count: int) -> Leaves:
-        """Descends so many times, each in a new world. Descents keep away from each other's unvalued leaves."""
+        """Descends so many times, each in a new world and away from the leaves that wait for a value."""
         self._leaves = Leaves(self._search, self._search.select(count), int(count))
         return self._leaves
 

@@ -53,7 +53,7 @@ TEST_CASE("Each kind of broken state is noticed") {
   CHECK(broken([](State& s) { s.table.scores[1] = 1000; }) == "the winner does not fit the scores");
 }
 
-TEST_CASE("A deal's takings are those of its actions, and no score falls") {
+TEST_CASE("A deal's takings are those of its actions, and no score falls but by rounding") {
   Rng rng(3);
   for (int i = 0; i < 3000; ++i) {
     Deal deal = random_deal(rng);
@@ -64,7 +64,8 @@ TEST_CASE("A deal's takings are those of its actions, and no score falls") {
       const int seat = deal.player();
       const Action action = eager_action(deal.state(), rules, rng);
       deal.apply(action);
-      REQUIRE((deal.scores()[0] >= before[0] && deal.scores()[1] >= before[1]));
+      const int rounded_off = rules.rounding && deal.is_over() ? 6 : 0;
+      for (const int player : {0, 1}) REQUIRE(deal.scores()[player] >= before[player] - rounded_off);
       if (action > Action::kDix) melds[seat] += deal.scores()[seat] - before[seat];
     }
     const int dixes = deal.takings(0).dixes + deal.takings(1).dixes;

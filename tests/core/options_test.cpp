@@ -34,7 +34,7 @@ TEST_CASE("Specs are read whatever their case, spacing and way to write a number
 }
 
 TEST_CASE("A wrong preset or option is named, with those that there are") {
-  CHECK(rules_refusal("modern") == "unknown rules 'modern'; the presets are standard and classic");
+  CHECK(rules_refusal("modern") == "unknown rules 'modern'; the presets are standard, classic and american");
   CHECK_THAT(rules_refusal("classic:goal=5"),
              StartsWith("classic has no option 'goal'; its options are target, card_points, dix"));
   CHECK(rules_refusal("standard:target") == "'target' is not of the form option=value");

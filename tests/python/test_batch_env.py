@@ -1,6 +1,8 @@
+import pickle
+
 import numpy as np
 import pytest
-from engine_support import moments
+from engine_support import DATA, moments
 
 import pinochle_ai as pa
 from pinochle_ai._engine import derive_seed
@@ -10,7 +12,7 @@ def counts(cards):
     return np.bincount([int(card) for card in cards if card is not None], minlength=24).tolist()
 
 
-@pytest.mark.parametrize("rules", ["standard", "classic:counting=running"])
+@pytest.mark.parametrize("rules", ["standard", "classic:counting=running", "american"])
 def test_it_keeps_step_with_single_deals(rules):
     def dealt(row, number):
         return pa.Deal(derive_seed(derive_seed(5, row), number), rules=pa.Rules(rules, target=30_000))
@@ -90,3 +92,103 @@ def test_bad_actions_are_refused_and_change_nothing():
     twin.reset(seed=1)
     strided = good.astype(np.uint8).repeat(2)[::2]
     assert np.array_equal(env.step(strided).observations, twin.step(good).observations)
+
+
+def at_random(step, rng):
+    return (rng.random(step.legal.shape) * step.legal).argmax(axis=1)
+
+
+def trace(env, step, steps=70):
+    rng, seen = np.random.default_rng(0), []
+    for _ in range(steps):
+        step = env.step(at_random(step, rng))
+        seen += [array.tolist() for array in (*step, step.events, step.hidden, step.final_observations)]
+    return seen
+
+
+@pytest.mark.parametrize("rules", ["standard", "american:target=700"])
+def test_given_decks_and_scores_keep_step_with_a_deal_to_its_last_observation(rules):
+    rng, deck = np.random.default_rng(1), pa.Deal(8).deck
+    env = pa.BatchEnv(6, rules=rules, events=True, hidden=True, decks=[deck], scores=(600, 640))
+    step, winners = env.reset(seed=1), set()
+    deals = [pa.Deal(deck=deck, rules=rules, scores=(600, 640)) for _ in range(6)]
+    for _ in range(70):
+        for row, deal in enumerate(deals):
+            view, other = deal.view(deal.player), 1 - deal.player
+            assert step.events[row].tolist() == view.events().tolist()
+            assert (step.hidden[row] + counts(view.face_up(other))).tolist() == counts(deal.hand(other))
+        step = env.step(actions := at_random(step, rng))
+        for row, deal in enumerate(deals):
+            player = deal.player
+            deal.apply(actions[row])
+            last = deal.view(player).observation() * deal.is_over
+            assert step.final_observations[row].tolist() == last.tolist()
+            assert step.winners[row] == (-1 if deal.winner is None else deal.winner)
+            if deal.is_over:
+                winners.add(deal.winner)
+                deals[row] = pa.Deal(deck=deck, rules=rules, scores=(600, 640))
+    assert winners
+    assert (winners == {None}) == (rules == "standard")
+
+
+def test_a_built_in_opponent_plays_the_other_seat():
+    deck, greedy, rng = pa.Deal(8).deck, pa.agent("greedy"), np.random.default_rng(1)
+    env = pa.BatchEnv(1, opponent="greedy", decks=[deck])
+    step = env.reset(seed=1)
+    dealers = []
+    for _ in range(2):
+        dealers.append(0 if step.observations[0, 345] else 1)
+        deal, rewards = pa.Deal(deck=deck, dealer=dealers[-1], rules="target=30000"), step.rewards[0] * 0
+        while not deal.is_over:
+            if deal.player == 1:
+                deal.apply(greedy.act(deal.view(1)))
+                continue
+            assert (step.players[0], step.observations[0].tolist()) == (
+                0,
+                deal.view(0).observation().tolist(),
+            )
+            step = env.step(actions := at_random(step, rng))
+            deal.apply(actions[0])
+            rewards += step.rewards[0]
+        assert step.done[0]
+        assert tuple(rewards) == deal.scores
+    assert sorted(dealers) == [0, 1]
+
+
+@pytest.mark.parametrize("opponent", [None, "random", "policy"])
+def test_threads_and_pickling_change_nothing(opponent):
+    one, three = (pa.BatchEnv(7, events=True, hidden=True, opponent=opponent, threads=n) for n in (1, 3))
+    three = pickle.loads(pickle.dumps(three))
+    assert trace(one, one.reset(seed=3)) == trace(three, three.reset(seed=3))
+    step = one.reset(seed=4)
+    for _ in range(55):
+        step = one.step(step.legal.argmax(axis=1))
+    copy = pickle.loads(pickle.dumps(one))
+    assert trace(copy, step) == trace(one, step)
+
+
+def test_a_pickle_of_format_1_goes_on():
+    env = pickle.loads((DATA / "batch-env-v1.pickle").read_bytes())
+    twin = pa.BatchEnv(2, events=True, hidden=True, opponent="random")
+    step = twin.reset(seed=1)
+    for _ in range(30):
+        step = twin.step(step.legal.argmax(axis=1))
+    assert trace(env, step) == trace(twin, step)
+
+
+@pytest.mark.parametrize(
+    ("terms", "cause"),
+    [
+        ({"opponent": "oracle"}, "oracle|cheat"),
+        ({"opponent": "nobody"}, "nobody"),
+        ({"decks": []}, "empty"),
+        ({"decks": [pa.Deal(1).deck, "AS KS"]}, "deck 1"),
+        ({"scores": [1, 2, 3]}, "two whole numbers"),
+        ({"scores": [[1, 2]] * 3}, "3 .* 2|2 .* 3"),
+        ({"scores": [1000, 0]}, "1000"),
+        ({"threads": 0}, "threads"),
+    ],
+)
+def test_bad_terms_are_named(terms, cause):
+    with pytest.raises(ValueError, match=cause):
+        pa.BatchEnv(2, **terms)

@@ -13,6 +13,7 @@ import pinochle_ai as pa
 from pinochle_ai import _engine
 
 CATALOGUE = {name: options for name, _, options in _engine.agent_catalogue()}
+FIRST_WEIGHTS = _engine.weights_file("standard-1")
 # Options that are numbers: a tiny budget, and a value on each side of wherever the code forks.
 NUMBERS = {"iterations": [6], "threads": [1, 2], "batch": [1, 4], "worlds": [2]}
 
@@ -24,7 +25,10 @@ def combinations(name):
         if option in NUMBERS or re.fullmatch(r"\w+( or \w+)+", allowed)
     }
     for chosen in itertools.product(*values.values()):
-        settings = ",".join(f"{option}={value}" for option, value in zip(values, chosen, strict=True))
+        given = dict(zip(values, chosen, strict=True))
+        if given.get("prior") == "on" and given.get("selection", "puct") not in ("ucb1", "puct"):
+            continue  # no other rule reads a prior
+        settings = ",".join(f"{option}={value}" for option, value in given.items())
         yield f"{name}:{settings}" if settings else name
 
 
@@ -93,7 +97,7 @@ def header(rules=b"standard"):
 )
 def test_damaged_weights_are_refused_by_name(damage, cause, tmp_path):
     file = tmp_path / "My Net.weights"
-    file.write_bytes(damage(_engine.SHIPPED_WEIGHTS.read_bytes()))
+    file.write_bytes(damage(FIRST_WEIGHTS.read_bytes()))
     with pytest.raises(ValueError, match=f"{re.escape(str(file))}.*{cause}"):
         pa.agent(f"policy:weights={file}")
 
@@ -103,7 +107,7 @@ def test_weights_are_read_from_the_file_named(tmp_path):
     for path in (file, tmp_path):
         with pytest.raises(ValueError, match=re.escape(str(path))):
             pa.agent(f"policy:weights={path}")
-    file.write_bytes(_engine.SHIPPED_WEIGHTS.read_bytes())
+    file.write_bytes(FIRST_WEIGHTS.read_bytes())
     [checksum] = struct.unpack("<Q", file.read_bytes()[-8:])
     assert pa.agent(f"policy:weights={file}").options["checksum"] == f"{checksum:016x}"
     with pytest.raises(ValueError, match="none of these options uses a network"):

@@ -17,7 +17,7 @@ import pinochle_ai as pa
 
 print(pa.INSTRUCTION_SET, *(name for name in sys.modules if name.endswith(".engine")))
 for seed, spec in enumerate(sys.argv[1:]):
-    agent, deal = pa.agent(spec, seed), pa.Deal(seed, rules=("standard", "classic")[seed % 2])
+    agent, deal = pa.agent(spec, seed), pa.Deal(seed, rules=("standard", "classic", "american")[seed % 3])
     while not deal.is_over:
         deal.apply(agent.act(deal if agent.cheats else deal.view(deal.player)))
     print(spec, deal.deck, *(action for _, action in deal.history))
@@ -35,6 +35,8 @@ SPECS = [
     "pimc:iterations=12",
     "oracle:iterations=100",
     "policy",
+    "network",
+    "ismcts:iterations=100,selection=exp3",
     "ismcts:iterations=20,prior=on,value=on,batch=4",
     "champion:iterations=40",
 ]

@@ -6,7 +6,7 @@ from engine_support import deal_at, vectors
 import pinochle_ai as pa
 
 
-@pytest.mark.parametrize("name", ["deals", "worked-example"])
+@pytest.mark.parametrize("name", ["deals", "worked-example", "american"])
 def test_deals(name):
     for line in vectors(name):
         rules = pa.Rules(**line["rules"])

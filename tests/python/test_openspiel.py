@@ -7,7 +7,7 @@ from collections import Counter
 import numpy as np
 import pyspiel
 import pytest
-from engine_support import ROOT, deal_at, moments, vectors
+from engine_support import ROOT, deal_at, moments, python, vectors
 
 import pinochle_ai as pa
 from pinochle_ai.interop.openspiel import BotAgent, state_of
@@ -23,7 +23,12 @@ def knowledge(state, player):
 
 
 @pytest.mark.parametrize(
-    "name", ["pinochle", "pinochle(fresh_card=True,card_points=11 10 4 3 2 0,dealer=0,score_1=900)"]
+    "name",
+    [
+        "pinochle",
+        "pinochle(free_dix=True,rounding=True,raise_pinochle=True)",
+        "pinochle(fresh_card=True,card_points=11 10 4 3 2 0,dealer=0,score_1=900)",
+    ],
 )
 def test_it_passes_openspiels_own_test(name):
     game = pyspiel.load_game(name)
@@ -145,6 +150,24 @@ def test_a_bot_plays_matches_in_a_tournament():
     results = pa.tournament([Uniform, "greedy"], pairs=1, rules="classic:target=600", workers=1)
     assert not results.forfeits
     assert results.pairings[0].deals > 2
+
+
+MCTS = """
+import pyspiel
+import pinochle_ai as pa
+from pinochle_ai.interop.openspiel import BotAgent
+
+class Searching(BotAgent):
+    def make_bot(self, game, player, seed):
+        return pyspiel.MCTSBot(game, pyspiel.RandomRolloutEvaluator(1, seed), 50, 8, 100, False, seed, False)
+
+view = pa.Deal(1).view(0)
+print(Searching(1).act(view) in view.legal_actions())
+"""
+
+
+def test_openspiels_own_compiled_search_plays():
+    assert python(MCTS) == "True\n"
 
 
 def test_the_comparison_of_the_two_searches_runs():

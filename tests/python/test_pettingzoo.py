@@ -34,7 +34,7 @@ def test_it_passes_pettingzoos_own_tests(terms, capsys):
     render_test(lambda render_mode=None: env(**terms, render_mode=render_mode))
 
 
-@pytest.mark.parametrize("rules", ["standard", "classic:counting=running", "target=5"])
+@pytest.mark.parametrize("rules", ["standard", "classic:counting=running", "american", "target=5"])
 def test_a_deals_rewards_add_up_to_its_margin(rules):
     environment = env(rules=rules)
     for seed in range(12):
@@ -98,3 +98,26 @@ def test_misuse_is_named_and_changes_nothing():
     for terms in ({"unit": "hand"}, {"render_mode": "hand"}, {"rules": "hand"}):
         with pytest.raises(ValueError, match="hand"):
             env(**terms)
+
+
+def test_a_given_deck_is_dealt_and_the_state_holds_both_hands():
+    environment, deal = env(rules="american"), pa.Deal(9, rules="american")
+    environment.reset(options={"deck": deal.deck})
+    assert environment.game == deal
+    assert environment.state_space.contains(environment.state())
+    assert environment.state().reshape(2, -1).tolist() == [
+        deal.view(p).observation().tolist() for p in (0, 1)
+    ]
+    with pytest.raises(ValueError, match="one deal"):
+        env(unit="match").reset(options={"deck": deal.deck})
+
+
+@pytest.mark.parametrize("cut", [["player_0", "player_1"], ["player_0"]])
+def test_truncation_from_outside_ends_the_episode(cut):
+    environment = env()
+    environment.reset(seed=1)
+    environment.truncations |= dict.fromkeys(cut, True)
+    for _ in environment.agent_iter(5):
+        assert environment.last()[3]
+        environment.step(None)
+    assert (environment.agents, environment.game) == ([], pa.Deal(1))

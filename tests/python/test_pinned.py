@@ -6,6 +6,7 @@ An agent whose moves must change gets a new behaviour version, or stored tournam
 import json
 import warnings
 import zlib
+from unittest import mock
 
 import pytest
 from engine_support import DATA, moments
@@ -45,11 +46,20 @@ SPECS = [
     "flat:iterations=100,prior=on,value=on,rollout=random,horizon=2",
     "champion:iterations=200",
     "champion:iterations=100,objective=points,recall=0,threads=2",
+    "ismcts:iterations=60,selection=ucb1_tuned",
+    "ismcts:iterations=60,selection=puct,batch=4",
+    "mo-ismcts:iterations=60,selection=exp3",
+    "det-uct:iterations=60,worlds=2,selection=regret_matching",
+    "network:weights=presets-1",
+    "policy:weights=presets-1",
 ]
 TERMS = [{}, {"rules": "classic:counting=running", "scores": (840, 900), "dealer": 0}]
 
 
 def seeded(spec):
+    """With the networks that it was pinned with, as later ones may improve."""
+    if "checksum" in pa.agent(spec).options and "weights=" not in spec:
+        spec += f"{',' if ':' in spec else ':'}weights=standard-1"
     return pa.agent(spec, seed=1)
 
 
@@ -76,7 +86,9 @@ def network_outputs():
     for number, deal in enumerate(moments(pa.Deal(3), 3)):
         if number in (9, 22, 33):
             melds, concealed = _engine.outlook(deal.view(deal.player), seeded("policy"), True, 64, 1)
-            outputs += [round(pa.luck(deal), 4), *concealed, *(declared for *_, declared in melds)]
+            with mock.patch.object(_engine, "SHIPPED_WEIGHTS", _engine.weights_file("standard-1")):
+                luck = round(pa.luck(deal), 4)
+            outputs += [luck, *concealed, *(declared for *_, declared in melds)]
     return outputs
 
 

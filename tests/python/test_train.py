@@ -8,7 +8,7 @@ from click.testing import CliRunner
 import pinochle_ai as pa
 from pinochle_ai._cli import main
 from pinochle_ai._engine import Trainer
-from pinochle_ai._training import Training
+from pinochle_ai._training.small import Training
 
 QUICK = ["--deals", "288", "--pairs", "2"]
 

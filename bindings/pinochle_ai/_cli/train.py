@@ -37,7 +37,7 @@ _DEALS = {"small": 8_000_000, "large": 1_400_000}
 @click.option(
     "--against",
     metavar="AGENT",
-    help="Learn a best response: small ones to greedy or policy, large ones to any agent.  [default: self-play]",
+    help="Learn to beat it. Small: greedy or policy. Large: any agent.  [default: self-play]",
 )
 @click.option(
     "--start",
@@ -82,7 +82,7 @@ def command(
     threads: int | None,
     pairs: int,
     as_json: bool,
-    **large: Any,
+    **of_large: Any,
 ) -> None:
     """Train the networks, and write their weights to OUT.
 
@@ -94,7 +94,7 @@ def command(
     if network == "small":
         for option in context.command.params:
             if (
-                option.name in large
+                option.name in of_large
                 and context.get_parameter_source(option.name) is ParameterSource.COMMANDLINE
             ):
                 raise click.UsageError(f"{option.opts[0]} is for --network large")
@@ -104,9 +104,9 @@ def command(
             out, deals=total, seed=seed, rules=Rules(rules or "standard"), against=against, start=start
         )
     else:
-        from pinochle_ai._training.large import LargeTraining, Settings
+        from pinochle_ai._training import large
 
-        training = LargeTraining(out, Settings(total, seed, rules, against, start, **large))
+        training = large.LargeTraining(out, large.Settings(total, seed, rules, against, start, **of_large))
         workers = threads or max(1, cores() // int(os.environ.get("LOCAL_WORLD_SIZE", "1")))
         speaks = training.is_first
 

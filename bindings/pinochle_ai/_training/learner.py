@@ -128,15 +128,11 @@ class Learner(nn.Module):
 
     def _critic_loss(self, steps: deque[_Step]) -> Tensor:
         """TD(lambda) for the oldest step, with the luck of the policy's own draws taken out."""
-        target = following = None
+        onward = steps[-1].chosen
         for step in reversed(steps):
-            onward = (
-                step.chosen
-                if following is None
-                else following.expected + LAMBDA * (target - following.chosen)
-            )
             final = torch.where(step.ending.isinf(), step.chosen, step.ending)
-            target, following = torch.where(step.ending.isnan(), onward, final), step
+            target = torch.where(step.ending.isnan(), onward, final)
+            onward = step.expected + LAMBDA * (target - step.chosen)
         oldest = steps[0]
         errors = oldest.guess + oldest.sign * self._ask_critic(oldest.inputs) - target
         loss: Tensor = (oldest.weight * errors.square()).mean() / tower.POINTS_PER_CORRECTION_UNIT**2
@@ -149,7 +145,7 @@ class Learner(nn.Module):
             slopes = [p.grad for p in self.parameters() if p.grad is not None]
             together = torch.cat([slope.flatten() for slope in slopes]) / distributed.get_world_size()
             distributed.all_reduce(together)
-            for slope, part in zip(slopes, together.split([slope.numel() for slope in slopes]), strict=True):
+            for slope, part in zip(slopes, torch.split(together, [s.numel() for s in slopes]), strict=True):
                 slope.copy_(part.view_as(slope))
         for optimiser, rate in zip(self.optimisers, (MATRIX_RATE, OTHER_RATE), strict=True):
             optimiser.param_groups[0]["lr"] = rate * share_of_rate

@@ -1,4 +1,4 @@
-"""A run of the small networks in stages, each of which leaves weights, a checkpoint and a point of the curve."""
+"""A run of the small networks in stages. Each leaves weights, a checkpoint and a point of the curve."""
 
 import json
 from collections.abc import Callable

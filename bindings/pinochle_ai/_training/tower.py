@@ -56,7 +56,7 @@ class Tower(nn.Module):
             inputs.to(torch.get_autocast_dtype(kind) if torch.is_autocast_enabled(kind) else torch.float)
             / _ONE
         )
-        by_suit = scaled[:, : SUITS * self.suit_inputs].unflatten(1, (SUITS, -1)).transpose(0, 1)
+        by_suit = scaled[:, : SUITS * self.suit_inputs].reshape(-1, SUITS, self.suit_inputs).transpose(0, 1)
         suits = torch.cat([self.trump_in(by_suit[:1]), self.plain_in(by_suit[1:].contiguous())])
         deal = self.deal_in(scaled[:, SUITS * self.suit_inputs :])
         for block in self.blocks:

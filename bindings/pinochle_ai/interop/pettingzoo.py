@@ -3,6 +3,7 @@
 from typing import Any, ClassVar
 
 import numpy as np
+from numpy.typing import NDArray
 
 from pinochle_ai._engine import OBSERVATION_SIZE, Deal, Match, Rules, derive_seed
 from pinochle_ai._extras import require
@@ -42,8 +43,7 @@ class _Environment(AECEnv):  # type: ignore[misc]
         self._rules, self._unit = Deal(0, rules=rules).rules, unit
         self.action_spaces = {agent: spaces.Discrete(ACTIONS) for agent in _PLAYERS}
         self.observation_spaces = {agent: _observation_space(self._rules) for agent in _PLAYERS}
-        high = self.observation_spaces[_PLAYERS[0]]["observation"].high
-        self.state_space = spaces.Box(0, np.tile(high, 2), dtype=np.int16)
+        self.state_space = spaces.Box(0, np.tile(_highest_entries(self._rules), 2), dtype=np.int16)
         self._started: Deal | Match | None = None
         self._next_seed: int | None = None
         self._rewarded = 0  # to player 0, so far
@@ -143,13 +143,16 @@ class _Environment(AECEnv):  # type: ignore[misc]
             self.render()
 
 
-def _observation_space(rules: Rules) -> spaces.Dict:
+def _highest_entries(rules: Rules) -> NDArray[np.int16]:
     most_score, most_cards = np.iinfo(np.int16).max, all_card_points(rules)
     last = [1] * 10 + [2 * STOCK_TRICKS, 2 * STOCK_TRICKS - 1, most_score, most_score, most_cards, most_cards]
-    high = np.array([2] * (OBSERVATION_SIZE - len(last)) + last, np.int16)
+    return np.array([2] * (OBSERVATION_SIZE - len(last)) + last, np.int16)
+
+
+def _observation_space(rules: Rules) -> spaces.Dict:
     return spaces.Dict(
         {
-            "observation": spaces.Box(0, high, dtype=np.int16),
+            "observation": spaces.Box(0, _highest_entries(rules), dtype=np.int16),
             "action_mask": spaces.Box(0, 1, (ACTIONS,), np.int8),
         }
     )

@@ -199,7 +199,9 @@ void Bandit::learn(Tree& tree, std::uint32_t parent, const Pick& pick, float rew
     chosen.credit += (reward - pick.baseline) / pick.chance;
     return;
   }
-  // Each other action is taken to have brought its mean (Lanctot, Lisy and Winands 2013).
+  // Each other action is taken to have brought its mean (Lanctot, Lisy and Winands 2013). A mean lags when
+  // the opponent adapts, so the chosen action's surprise is weighted up to leave every regret unbiased.
+  if (tree[child].results > 0) chosen.credit += (reward - tree[child].mean) * (1 / pick.chance - 1);
   for (const int action : BitsOf(pick.legal & ~(std::uint64_t{1} << pick.action))) {
     const std::uint32_t other = node.child(action);
     if (tree[other].results > 0) tree.notes(other).credit += tree[other].mean - reward;

@@ -152,7 +152,7 @@ def _with_causes(error: BaseException | None) -> Iterator[BaseException]:
     for _ in range(_MOST_CAUSES):
         if error is not None:
             yield error
-            error = BaseException.__cause__.__get__(error)  # type: ignore[attr-defined]
+            error = vars(BaseException)["__cause__"].__get__(error)  # which a subclass cannot override
 
 
 def _is_the_machines(error: BaseException) -> bool:

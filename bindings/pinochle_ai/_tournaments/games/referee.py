@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass
 from functools import partial
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
 from pinochle_ai._deal_row import DealRow
 from pinochle_ai._engine import Agent, Match, View, derive_seed, play_games, record
@@ -121,7 +121,7 @@ def _add_pair(played: Played, key: tuple[int, int], deck_seed: int, games: Seque
         for number, deal in enumerate(game.deals):
             played.deals.append((*key, a_seat, number, *deal))
             lead += (deal.final_scores_0 - deal.scores_0) - (deal.final_scores_1 - deal.scores_1)
-            for column, points in enumerate(deal[_FIRST_POINTS:]):
+            for column, points in enumerate(cast("tuple[int, ...]", deal[_FIRST_POINTS:])):
                 totals[column ^ a_seat] += points
         for column, value in enumerate((*game.seconds, *game.actions), 6):
             totals[column ^ a_seat] += value

@@ -52,7 +52,7 @@ def files_read(opened: Collection[str], home: Path) -> Iterator[tuple[str, Path]
 
 
 def named_files(loaded: object, given: Collection[str]) -> Iterator[tuple[str, Path]]:
-    """Those in class attributes, in its file's globals, and in the defaults of the options that were not `given`."""
+    """Those in class attributes, in its file's globals, and in the defaults of options not `given`."""
     cls = loaded if isinstance(loaded, type) else type(loaded)
     values = [
         value

@@ -170,9 +170,8 @@ class Database:
 
     def _resume(self, wanted: dict[str, Any]) -> None:
         if change := configs.difference(self.config, wanted):
-            raise ValueError(
-                f"{self._name} holds another {self._kind.name}: {change}. {'Or choose' if 'To resume' in change else 'Choose'} another file"
-            )
+            choose = "Or choose" if "To resume" in change else "Choose"
+            raise ValueError(f"{self._name} holds another {self._kind.name}: {change}. {choose} another file")
         if (verdict := self.query("PRAGMA quick_check(1)")[0][0]) != "ok":
             raise self.damaged(verdict.splitlines()[-1])
         # What an earlier release did not record goes in with the next games, and guards the next resume.

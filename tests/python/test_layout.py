@@ -1,0 +1,35 @@
+"""Dependencies run one way, and only promised headers are public."""
+
+import re
+
+from engine_support import ROOT
+
+ROOMS = ["common", "solver", "playout", "networks", "belief", "agents", "analysis", "training", "arena"]
+TOURNAMENT_ROOMS = ["entrants", "statistics", "store", "reports", "games"]
+
+
+def rooms_used(folder, pattern, naming):
+    return {room for file in folder.rglob(pattern) for room in re.findall(naming, file.read_text("utf-8"))}
+
+
+def test_a_room_of_the_search_uses_only_those_before_it():
+    source = ROOT / "search/src"
+    assert sorted(folder.name for folder in source.iterdir()) == sorted(ROOMS)
+    for number, room in enumerate(ROOMS):
+        assert rooms_used(source / room, "*.[ch]pp", r'#include "(\w+)/') <= {
+            "pinochle",
+            *ROOMS[: number + 1],
+        }
+
+
+def test_public_headers_need_only_public_headers():
+    for library in ("core", "search"):
+        assert rooms_used(ROOT / library / "include", "*.hpp", r'#include "(\w+)') == {"pinochle"}
+    assert not rooms_used(ROOT / "core", "*.[ch]pp", r'#include "pinochle/(search)/')
+
+
+def test_a_room_of_the_tournaments_uses_only_those_before_it():
+    for number, room in enumerate(TOURNAMENT_ROOMS):
+        folder = ROOT / "bindings/pinochle_ai/_tournaments" / room
+        used = rooms_used(folder, "*.py", r"from pinochle_ai\._tournaments\.(\w+)")
+        assert used & {*TOURNAMENT_ROOMS, "api"} <= set(TOURNAMENT_ROOMS[: number + 1]), room
