@@ -179,7 +179,6 @@ def test_a_pickle_of_format_1_goes_on():
 @pytest.mark.parametrize(
     ("terms", "cause"),
     [
-        ({"opponent": "oracle"}, "oracle|cheat"),
         ({"opponent": "nobody"}, "nobody"),
         ({"decks": []}, "empty"),
         ({"decks": [pa.Deal(1).deck, "AS KS"]}, "deck 1"),

@@ -83,7 +83,7 @@ def test_another_version_is_refused():
 @pytest.mark.parametrize("protocol", PROTOCOLS)
 def test_what_cannot_be_pickled_says_so(protocol):
     with pytest.raises(TypeError, match="cannot pickle"):
-        pickle.dumps(pa.BatchEnv(1), protocol)
+        pickle.dumps(pa.Search(pa.Deal(1).view(0)), protocol)
 
 
 @pytest.mark.parametrize("rules", ["standard", "classic", "counting=running,target=200"])

@@ -5,7 +5,7 @@ import re
 from engine_support import ROOT
 
 ROOMS = ["common", "solver", "playout", "networks", "belief", "agents", "analysis", "training", "arena"]
-TOURNAMENT_ROOMS = ["entrants", "statistics", "store", "reports", "games"]
+TOURNAMENT_ROOMS = ["entrants", "store", "games", "statistics", "reports"]
 
 
 def rooms_used(folder, pattern, naming):

@@ -137,8 +137,8 @@ def test_misuse_of_the_networks_is_named(tmp_path):
         pa.Networks().value([pa.Deal(1).view(0), pa.Deal(1).view(1)])
     with pytest.raises(ValueError, match="missing, too"):
         pa.Networks(tmp_path / "missing, too")
-    with pytest.warns(UserWarning, match="trained for the rules standard, not american"):
-        pa.Networks("standard-1", rules="american")
+    with pytest.warns(UserWarning, match="trained for the rules standard, not american:dix=7"):
+        pa.Networks("standard-1", rules="american:dix=7")
 
 
 @pytest.mark.parametrize("spec", ["policy", "network"])

@@ -120,14 +120,12 @@ def test_a_leafs_events_lead_to_its_hand():
 
 def test_worlds_come_as_often_as_their_weights_say():
     worlds = VIEW.worlds(3, seed=1)
-    leaves = pa.Search(VIEW, seed=1, worlds=worlds, weights=[3, 1, 0]).select(4000)
-    hands = leaves.observations[(leaves.players == 1) & (leaves.observations[:, 346] == 0), :24]
-    shares = [
-        (hands == np.bincount([int(card) for card in world.hand(1)], minlength=24)).all(1).mean()
-        for world in worlds
-    ]
-    assert shares == pytest.approx([0.75, 0.25, 0], abs=0.2)
-    assert shares[2] == 0
+    search = pa.Search(VIEW, seed=1, worlds=worlds, weights=[3, 1, 0])
+    hands = [np.bincount([int(card) for card in world.hand(1)], minlength=24) for world in worlds]
+    leaves = search.select(2000)
+    held = np.where(leaves.players[:, None] == 1, leaves.observations[:, :24], leaves.hidden)
+    nearest = np.abs(held[:, None] - np.array(hands)).sum(2).argmin(1)  # a few cards have come and gone
+    assert np.bincount(nearest, minlength=3) / 2000 == pytest.approx([0.75, 0.25, 0], abs=0.03)
 
 
 def test_priors_steer_puct_and_show_in_the_tree():
@@ -287,7 +285,7 @@ def test_a_second_thread_is_turned_away():
 
     search = pa.Search(VIEW, seed=1, selection=SCORE(score))
     driven(search, 2)
-    assert "another thread" in refusals[0]
+    assert "in use" in refusals[0]
 
 
 def test_a_full_tree_goes_on_searching():

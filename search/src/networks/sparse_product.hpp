@@ -10,8 +10,8 @@
 #include <cstring>
 #include <utility>
 
+#include "common/word.hpp"
 #include "pinochle/bits.hpp"
-#include "playout/simd/word.hpp"
 
 namespace pinochle::sparse {
 

@@ -3,8 +3,8 @@
 
 #include <array>
 
+#include "common/word.hpp"
 #include "pinochle/position.hpp"
-#include "playout/simd/word.hpp"
 
 namespace pinochle {
 

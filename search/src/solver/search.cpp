@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "playout/simd/word.hpp"
+#include "common/word.hpp"
 
 namespace pinochle::solver {
 namespace {

@@ -77,15 +77,10 @@ class Fingerprints:
             elif id(value) in seen:
                 digest.update(b"again %d;" % seen[id(value)][0])
             else:
-                if kind not in (
-                    tuple,
-                    frozenset,
-                    types.CodeType,
-                ):  # equal constants may or may not be one object
-                    seen[id(value)] = (
-                        (visited := visited + 1),
-                        value,
-                    )  # kept alive, so that its id stays its own
+                # Equal constants may or may not be one object.
+                if kind not in (tuple, frozenset, types.CodeType):
+                    visited += 1
+                    seen[id(value)] = visited, value  # kept alive, so that its id stays its own
                 parts = self._parts(value, seen)
                 digest.update(b"%s %d;" % (kind.__name__.encode(), len(parts)))
                 # A path that is written in code may be anything, such as a log.

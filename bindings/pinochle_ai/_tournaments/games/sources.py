@@ -60,7 +60,9 @@ def named_files(loaded: object, given: Collection[str]) -> Iterator[tuple[str, P
         for name, value in settings_of(base).items()
         if name not in ("uses_files", "identity_ignores")
     ]
-    if cls.__module__.startswith(MODULE_PREFIX):
+    if (
+        cls.__module__.startswith(MODULE_PREFIX) and cls.__module__ in sys.modules
+    ):  # not so for a pickled copy
         values += [
             value
             for name, value in vars(sys.modules[cls.__module__]).items()

@@ -4,9 +4,9 @@
 
 #include <array>
 
+#include "common/word.hpp"
 #include "pinochle/sampler.hpp"
 #include "playout/simd/lane_sort.hpp"
-#include "playout/simd/word.hpp"
 
 namespace pinochle::simd {
 

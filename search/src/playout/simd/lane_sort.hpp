@@ -7,7 +7,7 @@
 #include <climits>
 #include <cstddef>
 
-#include "playout/simd/word.hpp"
+#include "common/word.hpp"
 
 namespace pinochle::simd {
 

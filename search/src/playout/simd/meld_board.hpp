@@ -5,8 +5,8 @@
 #include <array>
 #include <cstring>
 
+#include "common/word.hpp"
 #include "pinochle/melds.hpp"
-#include "playout/simd/word.hpp"
 
 namespace pinochle::simd {
 
