@@ -35,7 +35,7 @@ def margin_of(values: Sequence[float]) -> Margin:
 
 
 def replayed(row: Any) -> pa.Deal:
-    deal = pa.Deal(deck=row.deck, dealer=row.dealer, scores=(row.scores_0, row.scores_1))
+    deal = pa.Deal(deck=row.deck, rules=row.rules, dealer=row.dealer, scores=(row.scores_0, row.scores_1))
     for action in row.actions.split():
         deal.apply(action)
     return deal
@@ -56,11 +56,19 @@ class Experiment:
         parser.add_argument(
             "--keep", type=Path, metavar="FOLDER", help="store the games there, to resume or extend"
         )
+        parser.add_argument("--weights", help="for the agents that use networks and name none")
         self._arguments = parser.parse_args()
         self.quick: bool = self._arguments.quick
 
+    def weighted(self, spec: str) -> str:
+        options = pa.agent(spec).options
+        if not self._arguments.weights or "checksum" not in options or options["weights"]:
+            return spec
+        return f"{spec}{',' if ':' in spec else ':'}weights={self._arguments.weights}"
+
     def play(self, a: str, b: str, pairs: int, **settings: Any) -> pa.Results:
         pairs = 2 if self.quick else max(2, round(pairs * self._arguments.scale))
+        a, b = self.weighted(a), self.weighted(b)
         if self.quick:
             a, b = _hurried(a), _hurried(b)
         if folder := self._arguments.keep:
@@ -70,9 +78,9 @@ class Experiment:
             [a, b], pairs=pairs, seed=FRESH_SEED, workers=self._arguments.workers, progress=True, **settings
         )
 
-    def duel(self, a: str, b: str, pairs: int) -> Duel:
+    def duel(self, a: str, b: str, pairs: int, rules: str = "standard") -> Duel:
         """a's points a deal over b, on single deals from 0-0."""
-        results = self.play(a, b, pairs, unit="deal")
+        results = self.play(a, b, pairs, unit="deal", rules=rules)
         [pairing] = results.pairings
         raw: dict[int, float] = defaultdict(float)
         net: dict[int, float] = defaultdict(float)

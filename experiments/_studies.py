@@ -10,7 +10,15 @@ from pathlib import Path
 import pinochle_ai as pa
 from pinochle_ai._intervals import SWING, mean_of
 
-POLICY = pa.agent("policy", seed=0)
+
+def pinned(spec: str) -> str:
+    """With the weights that docs/strategy.md was measured with."""
+    if "checksum" not in pa.agent(spec).options:
+        return spec
+    return f"{spec}{',' if ':' in spec else ':'}weights=standard-1"
+
+
+POLICY = pa.agent(pinned("policy"), seed=0)
 RULES = pa.Rules(target=30_000)  # so that every deal is played out
 _FIRST_SEED = 7_000_000  # far from those of training
 _FEWEST = 30  # for a cell to be worth reading
@@ -84,7 +92,7 @@ def counted(samples: Sequence[float]) -> str:
 
 
 def duel(a: str, b: str, pairs: int, *, unit: str = "deal", rules: pa.Rules = RULES) -> pa.Results:
-    return pa.tournament([a, b], pairs=pairs, unit=unit, rules=rules, seed=_FIRST_SEED, workers=1)
+    return pa.tournament([pinned(a), pinned(b)], pairs=pairs, unit=unit, rules=rules, seed=_FIRST_SEED, workers=1)
 
 
 def margin(results: pa.Results) -> str:

@@ -3,10 +3,11 @@
 import subprocess
 import sys
 import tempfile
-from importlib.resources import files
 from pathlib import Path
 
 from _duels import Experiment
+
+import pinochle_ai as pa
 
 DEALS = 500_000
 PAIRS = 2000
@@ -14,12 +15,13 @@ PAIRS = 2000
 if __name__ == "__main__":
     experiment = Experiment(__doc__)
     deals, rows = 96 if experiment.quick else DEALS, []
-    start = files("pinochle_ai") / "weights/standard.weights"
+    policy = experiment.weighted("policy")
+    start = pa.agent(policy).options["weights"] or "presets-1"
     with tempfile.TemporaryDirectory() as folder:
         for name, frozen in {"policy": "policy", "greedy": "greedy:solver=on"}.items():
             out = Path(folder, f"{name}.weights")
             options = [
-                f"--against={name}",
+                f"--against={experiment.weighted(name)}",
                 f"--start={start}",
                 f"--deals={deals}",
                 "--pairs=2",
@@ -32,7 +34,7 @@ if __name__ == "__main__":
                 stdout=subprocess.DEVNULL,
             )
             before, after = (
-                experiment.duel(spec, frozen, PAIRS) for spec in ("policy", f"policy:weights={out}")
+                experiment.duel(spec, frozen, PAIRS) for spec in (policy, f"policy:weights={out}")
             )
             rows.append([f"`{frozen}`", f"{deals:,}", f"{after.pairing.pairs:,}", before.net, after.net])
     experiment.publish(

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from _studies import Cell, Study, band, compare
+from _studies import pinned, Cell, Study, band, compare
 
 import pinochle_ai as pa
 
@@ -11,7 +11,7 @@ UPCARDS = [f"upcard {rank}" for rank in "ATKQJ"]
 LEAD, RUFF, SHOW = "lead it", "trump a side lead with it", "show it, with nothing else to meld"
 USES = [f"{use}; upcard {upcard}" for use in (LEAD, RUFF) for upcard in ("higher", "a dix")]
 USES += [f"{SHOW}; upcard a dix"]
-WAITER, KEEPER = pa.agent("policy:never=exchange+dix"), pa.agent("policy:never=play-dix")
+WAITER, KEEPER = (pa.agent(pinned(f"policy:never={habit}")) for habit in ("exchange+dix", "play-dix"))
 
 
 def question(view: pa.View) -> Iterator[tuple[Cell, str, pa.Action]]:

@@ -3,7 +3,7 @@
 import statistics
 import warnings
 
-from _studies import Study, duel, interval, lead_of, margin, played_out, seeds
+from _studies import pinned, Study, duel, interval, lead_of, margin, played_out, seeds
 
 import pinochle_ai as pa
 
@@ -22,7 +22,7 @@ def self_play(seed: int, rules: pa.Rules) -> tuple[float, float, int]:
 
 def peeking(seed: int, rules: pa.Rules) -> float:
     """The margin of a search that is told the other hand over one that is not, in a mirrored pair."""
-    search, total = pa.agent(SEARCH, seed=seed), 0
+    search, total = pa.agent(pinned(SEARCH), seed=seed), 0
     for peeker in (0, 1):
         deal = pa.Deal(seed, rules=rules)
         while not deal.is_over:

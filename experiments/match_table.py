@@ -33,7 +33,7 @@ def play(seed: int, agent: pa.Agent) -> tuple[NDArray[np.int64], NDArray[np.int6
 
 def chances(deals: int) -> NDArray[np.float64]:
     """The non-dealer's, by both players' needs."""
-    agent = pa.agent("policy")
+    agent = pa.agent("policy:weights=standard-1")
     met, totals = (
         np.array(column) for column in zip(*(play(seed, agent) for seed in range(deals)), strict=True)
     )

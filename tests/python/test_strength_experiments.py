@@ -16,6 +16,7 @@ import pinochle_ai as pa
         ("ingredients", "no inference"),
         ("match_objective", "900-900"),
         ("match_table", "the non-dealer wins"),
+        ("networks", "double pinochle"),
         ("strength", "oracle (cheats)"),
     ],
 )

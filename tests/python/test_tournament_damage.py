@@ -180,3 +180,34 @@ def test_the_stored_samples_extend_to_the_games_of_an_unbroken_run(sample, tmp_p
     )
     assert stored == [deal for deal in deals(unbroken) if deal[1] < 2] != []
     assert figures(db) | {"version": None} == figures(unbroken) | {"version": None}
+
+
+@pytest.mark.parametrize("spec", ["policy", "champion:iterations=20"])
+def test_a_run_of_the_first_networks_resumes_under_their_name(spec, tmp_path):
+    named = f"{spec}{',' if ':' in spec else ':'}weights=standard-1"
+    db, unbroken = tmp_path / "t.db", tmp_path / "unbroken.db"
+
+    def command(agent, pairs, db):
+        return "tournament", agent, *COMMAND[2:], "--pairs", pairs, "--db", db
+
+    cli(*command(named, 1, db))
+    # As it was stored while they were the default.
+    change_config(db, "agents[0].name", spec)
+    change_config(db, "agents[0].options.weights", "")
+    query(db, f"UPDATE pairings SET a = '{spec}'")
+    assert "add weights=standard-1" in refusal(*command(spec, 2, db))
+    cli(*command(named, 2, db))
+    cli(*command(named, 2, unbroken))
+    assert [deal[:4] + deal[-12:] for deal in deals(db)] == [deal[:4] + deal[-12:] for deal in deals(unbroken)]
+
+
+@pytest.mark.parametrize(("inner", "resumes"), [("policy", False), ("policy:weights=standard-1", True)])
+def test_a_file_without_identities_does_not_mix_in_later_networks(inner, resumes, tmp_path):
+    (tmp_path / "mine.py").write_text(
+        f"import pinochle_ai as pa\ninner = pa.agent({inner!r})\n"
+        "class A:\n def act(self, view): return inner.act(view)"
+    )
+    command = ["tournament", f"{tmp_path}/mine.py::A", *COMMAND[2:], "--db", tmp_path / "t.db", "--pairs"]
+    cli(*command, 1)
+    query(tmp_path / "t.db", "UPDATE config SET json = json_remove(json, '$.agents[0].identity')")
+    assert ("default networks were others" in cli(*command, 2, status=not resumes).stderr) != resumes

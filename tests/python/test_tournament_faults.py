@@ -55,8 +55,14 @@ def test_a_log_that_nobody_reads_for_a_while_loses_no_game():
     assert_no_forfeit(2)
 
 
-def test_the_agents_own_full_disk_stops_the_run_instead():
-    write_agent("open('/dev/full', 'wb', 0).write(b'x')", LAST)
+FILLS = "open('/dev/full', 'wb', 0).write(b'x')"
+
+
+@pytest.mark.parametrize(
+    "lines", [[FILLS], [f"try: {FILLS}", "except OSError as error: raise RuntimeError('no model') from error"]]
+)
+def test_the_agents_own_full_disk_stops_the_run_instead(lines):
+    write_agent(*lines, LAST)
     assert "the machine failed mine.py::Mine" in refusal(*COMMAND)
     assert_no_forfeit(0)
 

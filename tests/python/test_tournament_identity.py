@@ -160,15 +160,55 @@ def test_a_changed_model_file_is_another_agent(body, options):
         play(f"mine.py::A{options}", pairs=3)
 
 
-def test_a_changed_module_beside_an_agent_is_another_agent():
-    Path("mine.py").write_text(
-        "class A:\n def act(self, view): import far; return view.legal_actions()[far.N]"
-    )
-    Path("far.py").write_text("N = 0")
+@pytest.mark.parametrize(
+    ("top", "pick"),
+    [("N = int(open('pi' + 'ck.txt').read())", "N"), ("MODEL = 'pick.txt'", "int(open(MODEL).read())")],
+)
+def test_a_file_that_its_module_reads_or_names_is_part_of_an_agent(top, pick):
+    Path("mine.py").write_text(f"{top}\nclass A:\n def act(self, view): return view.legal_actions()[{pick}]")
+    Path("pick.txt").write_text("0")
     play("mine.py::A")
-    Path("far.py").write_text("N = -1")
-    with pytest.raises(ValueError, match="the module far of its agent mine has changed"):
+    Path("pick.txt").write_text("-1")
+    with pytest.raises(ValueError, match=r"the file pick\.txt of its agent mine has changed"):
+        play("mine.py::A", pairs=2)
+
+
+@pytest.mark.parametrize(
+    ("module", "statement"), [("far", "import far"), ("parts.far", "from parts import far")]
+)
+def test_a_changed_module_beside_an_agent_is_another_agent(module, statement):
+    Path("mine.py").write_text(
+        f"class A:\n def act(self, view): {statement}; return view.legal_actions()[far.N]"
+    )
+    Path("parts").mkdir()
+    Path("parts/__init__.py").touch()
+    file = Path(module.replace(".", "/") + ".py")
+    file.write_text("N = 0")
+    play("mine.py::A")
+    file.write_text("N = -1")
+    with pytest.raises(ValueError, match=f"the module {module} of its agent mine has changed"):
         play("mine.py::A")
+
+
+@pytest.mark.parametrize("ignored", ["started", "notes.txt"])
+def test_what_an_agent_says_to_ignore_may_change(ignored):
+    class Noted:
+        identity_ignores = (ignored,)
+
+        def __init__(self, started):
+            self.started, self.notes = started, "notes.txt"
+
+        def act(self, view):
+            return view.legal_actions()[0]
+
+    def changed(what):
+        Path("notes.txt").write_text(str(what == "notes.txt"))
+        return Noted(what == "started")
+
+    play(changed(None))
+    assert play(changed(ignored), pairs=2).pairings[0].pairs == 2
+    with pytest.raises(ValueError, match="has changed"):
+        play(changed("started" if ignored == "notes.txt" else "notes.txt"), pairs=3)
 
 
 def test_a_log_that_an_option_names_is_no_part_of_an_agent():

@@ -4,7 +4,7 @@ import json
 from collections.abc import Callable
 from pathlib import Path
 
-from pinochle_ai._engine import Agent, Rules, Trainer
+from pinochle_ai._engine import FIRST_WEIGHTS, Agent, Rules, Trainer
 from pinochle_ai._files import replacing
 from pinochle_ai._intervals import SWING, mean_of
 from pinochle_ai._training.curve import CURVE_FORMAT, Point, beside, curve_fields, refuse_to_overwrite
@@ -65,7 +65,10 @@ class Training:
         try:
             self._trainer.resume(_read(self._checkpoint))
         except ValueError as error:
-            raise ValueError(f"cannot resume from {self._checkpoint}: {error}") from None
+            name, checksum = FIRST_WEIGHTS
+            was_default = self.opponent == "policy" and f"against {checksum}" in str(error)
+            hint = f". To resume, give --against policy:weights={name}" if was_default else ""
+            raise ValueError(f"cannot resume from {self._checkpoint}: {error}{hint}") from None
         if not self._curve_file.exists():
             return
         try:

@@ -115,6 +115,9 @@ def _agent_difference(stored: dict[str, Any], wanted: dict[str, Any], where: str
     if change := differs("spec", "checksum"):
         return change
     if is_old:
+        newest = Agent("policy", 0).options["checksum"]
+        if any(newest in digest for digest in wanted["identity"].values()):
+            return f"its agent {wanted['name']} makes a built-in one whose default networks were others then"
         options = _with_todays_specs(stored["options"])
         return _first_difference(options, _with_todays_specs(wanted["options"]), f"{where}.options")
     before, now = stored["identity"] or {}, wanted["identity"]
