@@ -64,7 +64,10 @@ def main() -> None:
     quick = parser.parse_args().quick
     torch.set_num_threads(1)
     inputs, agent = positions(), pa.agent("network")
-    sides = {"ours": partial(_engine.tower_outputs, agent, False), **in_pytorch(not quick)}
+    sides: dict[str, Forward] = {
+        "ours": partial(_engine.tower_outputs, agent, False),
+        **in_pytorch(not quick),
+    }
     print("| Batch | Ours, µs a position | PyTorch's best | Which is | Ratio |\n" + "| --- " * 5 + "|")
     for size in BATCHES:
         batches = np.split(inputs, POSITIONS // size)

@@ -92,7 +92,9 @@ def counted(samples: Sequence[float]) -> str:
 
 
 def duel(a: str, b: str, pairs: int, *, unit: str = "deal", rules: pa.Rules = RULES) -> pa.Results:
-    return pa.tournament([pinned(a), pinned(b)], pairs=pairs, unit=unit, rules=rules, seed=_FIRST_SEED, workers=1)
+    return pa.tournament(
+        [pinned(a), pinned(b)], pairs=pairs, unit=unit, rules=rules, seed=_FIRST_SEED, workers=1
+    )
 
 
 def margin(results: pa.Results) -> str:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from _studies import pinned, Cell, Study, band, compare
+from _studies import Cell, Study, band, compare, pinned
 
 import pinochle_ai as pa
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from _studies import pinned, RULES, Cell, Study, band, compare, counted, has_meld_waiting, seeds, stock_phase
+from _studies import RULES, Cell, Study, band, compare, counted, has_meld_waiting, pinned, seeds, stock_phase
 
 import pinochle_ai as pa
 
@@ -15,7 +15,9 @@ LAST = ["by trumping", "in suit"]
 
 # Each leads the side card of its rank that `policy` likes best.
 LEADERS = {
-    name: pa.agent(pinned("policy:never=lead-trump+" + "+".join(f"lead-{other}" for other in RANKS if other != name)))
+    name: pa.agent(
+        pinned("policy:never=lead-trump+" + "+".join(f"lead-{other}" for other in RANKS if other != name))
+    )
     for name in RANKS
 }
 TAKER, DUCKER = pa.agent(pinned("policy:never=duck")), pa.agent(pinned("policy:never=take"))

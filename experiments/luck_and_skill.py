@@ -3,7 +3,7 @@
 import statistics
 import warnings
 
-from _studies import pinned, Study, duel, interval, lead_of, margin, played_out, seeds
+from _studies import Study, duel, interval, lead_of, margin, pinned, played_out, seeds
 
 import pinochle_ai as pa
 

@@ -170,7 +170,9 @@ def test_a_win_on_the_spot_that_the_tree_never_tried_is_valued_as_a_win():
 
 
 def test_letter_case_means_the_same_for_a_built_in_agent_and_a_users(tmp_path):
-    (tmp_path / "mine.py").write_text("class A:\n def __init__(self, max_depth=0): self.n = max_depth\n act = id")
+    (tmp_path / "mine.py").write_text(
+        "class A:\n def __init__(self, max_depth=0): self.n = max_depth\n act = id"
+    )
     assert pa.agent(f"{tmp_path}/mine.py::A:Max-Depth=3").n == 3
     assert pa.agent("ISMCTS:Iterations=3").spec == pa.agent("ismcts:iterations=3").spec
     for twice in (f"{tmp_path}/mine.py::A:max_depth=1,MAX_DEPTH=2", "ismcts:ms=1,MS=2"):

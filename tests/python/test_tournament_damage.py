@@ -198,7 +198,9 @@ def test_a_run_of_the_first_networks_resumes_under_their_name(spec, tmp_path):
     assert "add weights=standard-1" in refusal(*command(spec, 2, db))
     cli(*command(named, 2, db))
     cli(*command(named, 2, unbroken))
-    assert [deal[:4] + deal[-12:] for deal in deals(db)] == [deal[:4] + deal[-12:] for deal in deals(unbroken)]
+    assert [deal[:4] + deal[-12:] for deal in deals(db)] == [
+        deal[:4] + deal[-12:] for deal in deals(unbroken)
+    ]
 
 
 @pytest.mark.parametrize(("inner", "resumes"), [("policy", False), ("policy:weights=standard-1", True)])

@@ -59,7 +59,8 @@ FILLS = "open('/dev/full', 'wb', 0).write(b'x')"
 
 
 @pytest.mark.parametrize(
-    "lines", [[FILLS], [f"try: {FILLS}", "except OSError as error: raise RuntimeError('no model') from error"]]
+    "lines",
+    [[FILLS], [f"try: {FILLS}", "except OSError as error: raise RuntimeError('no model') from error"]],
 )
 def test_the_agents_own_full_disk_stops_the_run_instead(lines):
     write_agent(*lines, LAST)

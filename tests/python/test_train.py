@@ -82,4 +82,6 @@ def test_a_checkpoint_and_a_curve_of_format_1_resume(tmp_path):
 
 def test_a_run_against_the_first_networks_says_how_to_resume(tmp_path):
     assert train(tmp_path / "w", *QUICK, "--against", "policy:weights=standard-1").exit_code == 0
-    assert "--against policy:weights=standard-1" in train(tmp_path / "w", *QUICK, "--against", "policy").stderr
+    assert (
+        "--against policy:weights=standard-1" in train(tmp_path / "w", *QUICK, "--against", "policy").stderr
+    )
