@@ -163,12 +163,14 @@ def test_every_build_gives_pytorchs_outputs_and_the_same_bits(tmp_path):
     shape, parameters = weights_file.read_large(_engine.SHIPPED_WEIGHTS)
     learner = Learner(shape, torch.device("cpu"))
     learner.load_state_dict({name: torch.tensor(value) for name, value in parameters.items()})
-    deals = _engine.Practice(pa.agent("network"), None, None, 1, 101, 1)
-    for _ in range(20):
+    deals = _engine.Practice(pa.agent("network"), None, None, 1, 11, 1)
+    moments = []
+    for _ in range(31):
         seen, guesses, legal, *_ = deals.pose()
         actions = np.where(legal, guesses, -np.inf).argmax(1)
-        inputs = [seen.copy(), deals.try_out(actions[:, None])[0][:, 0].copy()]
+        moments.append([seen.copy(), deals.try_out(actions[:, None])[0][:, 0].copy()])
         deals.step(actions)
+    inputs = [np.concatenate(side) for side in zip(*moments, strict=True)]
     np.savez(tmp_path / "inputs.npz", *inputs)
     with torch.no_grad():
         exact = [*learner.policy(torch.tensor(inputs[0])), *learner.critic(torch.tensor(inputs[1]))]
@@ -177,8 +179,12 @@ def test_every_build_gives_pytorchs_outputs_and_the_same_bits(tmp_path):
         python(OUTPUTS, level, cwd=tmp_path, env=os.environ | {"PINOCHLE_INSTRUCTION_SET": level})
         builds.append([array.tolist() for array in np.load(tmp_path / f"{level}.npz").values()])
     assert builds == [builds[0]] * len(builds)
-    for ours, theirs in zip(builds[0], exact, strict=True):
-        assert np.std(np.subtract(ours, theirs.numpy())) < 0.05 * theirs.numpy().std(-2).max()
+
+    def meanings(suits, deal, *critic):
+        return tower.by_action(suits, deal), tower.by_card(suits), tower.summed(suits, deal), tower.summed(*critic)
+
+    for ours, theirs in zip(meanings(*map(torch.tensor, builds[0])), meanings(*exact), strict=True):
+        assert (ours - theirs).square().mean().sqrt() < 0.1 * theirs.std(0).mean()
 
 
 def rewritten(good, change=lambda tensors: None, **fields):

@@ -81,7 +81,7 @@ struct Rules {
 
   // Whether both players draw after this action, unless it wins the match.
   constexpr bool leads_to_draw(Action action) const {
-    return !is_play(action) && action != Action::kExchange && !(free_dix && action == Action::kDix);
+    return !is_play(action) && action != Action::kExchange && (action != Action::kDix || !free_dix);
   }
 
   bool operator==(const Rules&) const = default;
