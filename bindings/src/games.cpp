@@ -83,14 +83,14 @@ py::list play_games(const std::array<py::object, 2>& seats,
   }
   const Recorder record;
   py::list rows;
-  for (const auto& [deals, forfeit, seconds, actions] : games) {
+  for (const auto& game : games) {
     py::list records;
-    for (const Deal& deal : deals) records.append(record(deal));
-    rows.append(py::make_tuple(
-        records,
-        forfeit ? py::object(py::make_tuple(forfeit->seat, forfeit->reason, record(forfeit->deal)))
-                : py::none(),
-        py::make_tuple(seconds[0], seconds[1]), py::make_tuple(actions[0], actions[1])));
+    for (const Deal& deal : game.deals) records.append(record(deal));
+    py::object forfeit = py::none();
+    if (const auto& lost = game.forfeit)
+      forfeit = py::make_tuple(lost->seat, lost->reason, record(lost->deal));
+    rows.append(py::make_tuple(records, forfeit, py::make_tuple(game.seconds[0], game.seconds[1]),
+                               py::make_tuple(game.actions[0], game.actions[1])));
   }
   return rows;
 }

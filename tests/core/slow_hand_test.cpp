@@ -146,7 +146,7 @@ Actions play_beside_slow_hands(const Deck& deck, const Rules& rules, const std::
         if (const auto places = copies_for(meld)) hand.declare(meld, *places);
       }
     }
-    if (!is_play(action) && action != Action::kExchange && !(rules.free_dix && action == Action::kDix)) {
+    if (!is_play(action) && action != Action::kExchange && (action != Action::kDix || !rules.free_dix)) {
       hand.draw(deck[top]);
       hands[state.player() ^ 1].draw(top + 1 < kDeckSize ? deck[top + 1] : upcard);
       top += 2;

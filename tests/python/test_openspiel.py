@@ -170,6 +170,7 @@ def test_openspiels_own_compiled_search_plays():
     assert python(MCTS) == "True\n"
 
 
+@pytest.mark.slow
 def test_the_comparison_of_the_two_searches_runs():
     command = [sys.executable, ROOT / "experiments/openspiel_ismcts.py", "--quick"]
     output = subprocess.run(command, capture_output=True, text=True, check=True).stdout

@@ -20,16 +20,24 @@ import pinochle_ai as pa
         ("strength", "oracle (cheats)"),
     ],
 )
+@pytest.mark.slow
 def test_a_quick_run_prints_its_table(script, sign, tmp_path):
     path = ROOT / "experiments" / f"{script}.py"
     assert sign in subprocess.check_output([sys.executable, path, "--quick"], cwd=tmp_path, text=True)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
-    ("script", "sign"), [("calibration", "`random`"), ("tournament_speed", "two workers")]
+    ("script", "options", "sign"),
+    [
+        ("calibration", ["--deals", "4"], "`random`"),
+        ("large_policy", ["--quick"], "| 256 |"),
+        ("open_search", ["--quick"], "UCB1 by Numba"),
+        ("tournament_speed", ["--deals", "4"], "two workers"),
+    ],
 )
-def test_a_benchmark_script_runs(script, sign, tmp_path):
-    command = [sys.executable, ROOT / "bench" / f"{script}.py", "--deals", "4"]
+def test_a_benchmark_script_runs(script, options, sign, tmp_path):
+    command = [sys.executable, ROOT / "bench" / f"{script}.py", *options]
     assert sign in subprocess.check_output(command, cwd=tmp_path, text=True)
 
 

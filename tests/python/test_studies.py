@@ -16,6 +16,7 @@ def row_labels(markdown):
 
 
 @pytest.mark.parametrize("study", STUDIES)
+@pytest.mark.slow
 def test_a_quick_run_makes_the_kept_tables_and_leaves_them_alone(study, monkeypatch, capsys):
     result = EXPERIMENTS / f"{study}.md"
     kept = result.read_text(encoding="utf-8")

@@ -109,7 +109,7 @@ def test_an_agents_printing_stays_out_of_the_json():
 
 
 def test_networks_under_other_rules_are_mentioned_once():
-    agents = ["policy", "policy:solver=off", user("Lowest")]
+    agents = ["policy:weights=standard-1", "policy:solver=off,weights=standard-1", user("Lowest")]
     options = ["--rules", "classic", "--unit", "deal", "--pairs", "2", "--workers", "2"]
     finished = subprocess.run(
         [*PINOCHLE, "tournament", *agents, *options], capture_output=True, text=True, check=True

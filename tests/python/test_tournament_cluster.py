@@ -41,6 +41,7 @@ def cluster(tmp_path):
         yield json.loads(file.read_text())["address"], scheduler, workers
 
 
+@pytest.mark.slow
 def test_a_cluster_that_loses_a_worker_and_then_its_scheduler_loses_no_deal(cluster, tmp_path):
     address, scheduler, workers = cluster
     file, db = tmp_path / "mine.py", tmp_path / "dask.db"

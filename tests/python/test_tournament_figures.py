@@ -94,6 +94,7 @@ def test_a_config_past_a_limit_is_refused(text, named, tmp_path):
     assert named in refusal("tournament", "--config", tmp_path / "t.toml")
 
 
+@pytest.mark.slow
 def test_running_out_of_memory_gives_a_message(tmp_path):
     def limit_memory():
         resource.setrlimit(resource.RLIMIT_AS, (2**28, 2**28))

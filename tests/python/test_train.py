@@ -41,6 +41,7 @@ def test_weights_carry_their_rules_and_play(tmp_path, recwarn):
     assert not recwarn.list
 
 
+@pytest.mark.slow
 def test_training_gains_on_greedy(tmp_path):
     run = train(tmp_path / "w", "--deals", "16000", "--pairs", "30", "--json")
     first, *_, last = json.loads(run.stdout)["curve"]

@@ -16,7 +16,7 @@ from engine_support import DATA, python
 import pinochle_ai as pa
 from pinochle_ai import _engine
 from pinochle_ai._cli import main
-from pinochle_ai._training import run, weights_file
+from pinochle_ai._training import run, tower, weights_file
 from pinochle_ai._training.learner import Learner
 
 TINY = ["--network", "large", "--width", "16", "--critic-width", "16", "--blocks", "1", "--batch", "32"]
@@ -181,7 +181,12 @@ def test_every_build_gives_pytorchs_outputs_and_the_same_bits(tmp_path):
     assert builds == [builds[0]] * len(builds)
 
     def meanings(suits, deal, *critic):
-        return tower.by_action(suits, deal), tower.by_card(suits), tower.summed(suits, deal), tower.summed(*critic)
+        return (
+            tower.by_action(suits, deal),
+            tower.by_card(suits),
+            tower.summed(suits, deal),
+            tower.summed(*critic),
+        )
 
     for ours, theirs in zip(meanings(*map(torch.tensor, builds[0])), meanings(*exact), strict=True):
         assert (ours - theirs).square().mean().sqrt() < 0.1 * theirs.std(0).mean()

@@ -55,7 +55,8 @@ void check_finite(std::span<const float> margins, std::span<const float> priors,
   }
   for (std::size_t i = 0; i < priors.size(); ++i) {
     // A masked softmax gives NaN where the deal is over.
-    if (!(priors[i] >= 0 && priors[i] <= kLargest) && !leaves.states[i / kActions].is_over())
+    const bool usable = priors[i] >= 0 && priors[i] <= kLargest;
+    if (!usable && !leaves.states[i / kActions].is_over())
       throw std::invalid_argument("row " + std::to_string(i / kActions) +
                                   " of the priors is negative, NaN or beyond 1e9");
   }

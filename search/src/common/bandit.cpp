@@ -92,7 +92,8 @@ class Arms {
     Pick pick;
     for (const Arm& arm : *this) {
       pick = {arm.action, total > 0 ? std::lerp(arm.prior / total, 1 / size(), uniform) : 1 / size()};
-      if ((left -= pick.chance) < 0) break;
+      left -= pick.chance;
+      if (left < 0) break;
     }
     return pick;
   }
