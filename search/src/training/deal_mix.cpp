@@ -34,9 +34,9 @@ Rules mixed_rules(Rng& rng) {
   return kind < 9 ? presets[kind < 5 ? 0 : kind < 7 ? 1 : 2] : variant_of(presets[rng.below(3)], rng);
 }
 
-Deck training_deck(Rng& rng) {
+Deck training_deck(Rng& rng, int deals_per_double_meld) {
   Deck deck = shuffled_deck(rng.next());
-  if (rng.below(kDealsPerDoubleMeld) > 0) return deck;
+  if (rng.below(deals_per_double_meld) > 0) return deck;
   const int around = rng.below(12);
   const Faces faces = around < 4 ? faces_of(kAroundRanks[around]) : kPinochleFaces;
   int place = kHandSize * rng.below(2);
@@ -54,7 +54,7 @@ Deck training_deck(Rng& rng) {
 
 Deal training_deal(const std::optional<Rules>& rules, Rng& rng) {
   Rules played = rules ? *rules : mixed_rules(rng);
-  const Deck deck = training_deck(rng);
+  const Deck deck = training_deck(rng, kDealsPerDoubleMeld);
   const int dealer = rng.below(2);
   if (rng.below(kDealsPerEndOfMatch) > 0) {
     played.target = kMaxTarget;

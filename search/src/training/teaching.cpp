@@ -1,5 +1,6 @@
 #include "training/teaching.hpp"
 
+#include <algorithm>
 #include <vector>
 
 #include "networks/choice.hpp"
@@ -13,12 +14,17 @@ namespace {
 
 constexpr int kDeals = 512;  // that each add a decision to an update
 constexpr std::size_t kSlice = 128;
-constexpr float kRate = 6e-4F;
+constexpr float kRate = 1.8e-3F;
 constexpr float kWarmUp = 0.02F;
 // The pupil's logits keep the scale that the searches expect of them.
 constexpr float kPointsPerLogOdds = 0.6F;
 // Both policies are compared, and the deals are played, at this many points.
 constexpr float kTemperature = 2;
+// Cross-entropy alone minds a blunder of 200 points no more than a slip of 5.
+constexpr float kRegretPerWeight = 2;
+constexpr float kHeaviest = 30;
+// The pupil has no input for a double meld, and needs many to learn them from the cards.
+constexpr int kDecksPerDoubleMeld = 4;
 
 Chances tempered(Logits logits, float points_per_unit, Actions legal) {
   for (const int id : BitsOf(legal)) logits[id] *= points_per_unit / kTemperature;
@@ -67,11 +73,12 @@ class Lesson {
 
  private:
   void deal(TracedState& world) {
-    const Deck deck = training_deck(rng_);
+    const Deck deck = training_deck(rng_, kDecksPerDoubleMeld);
     world = {State::dealt(deck, rules_, rng_.below(2)), {}, {}};
   }
 
-  // Cross-entropy, and then an action drawn from the pupil's own chances.
+  // Cross-entropy, weighted by the points that the pupil loses, and then an action drawn from the pupil's own
+  // chances.
   void learn_policy(std::span<TracedState> worlds) {
     std::vector<Moment> moments(worlds.size());
     std::ranges::transform(worlds, moments.begin(), &TracedState::moment);
@@ -88,9 +95,12 @@ class Lesson {
       read_logits(outputs, trump, logits);
       const Chances own = tempered(logits, kPointsPerLogOdds, legal);
       const Chances wanted = tempered(points[i], 1, legal);
+      float regret = 0;
+      for (const int id : BitsOf(legal)) regret += (wanted[id] - own[id]) * points[i][id];
+      const float weight = std::clamp(1 + regret / kRegretPerWeight, 1.0F, kHeaviest);
       std::ranges::fill(outputs, 0.0F);
       for (const int id : BitsOf(legal))
-        outputs[policy_output(action_with_id(id), trump)] = own[id] - wanted[id];
+        outputs[policy_output(action_with_id(id), trump)] = weight * (own[id] - wanted[id]);
       worlds[i].apply(draw_action(own, legal, rng_), rules_);
     }
     pupil.policy.backward(batch_, gradient_.policy);
