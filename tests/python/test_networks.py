@@ -178,3 +178,17 @@ def test_a_dealt_double_pinochle_is_kept_and_declared(spec, rules):
             deal.apply(agent.act(deal.view(deal.player)))
         declared += (0, pa.Action("double-pinochle")) in deal.history
     assert declared >= 54
+
+
+@pytest.mark.parametrize("spec", ["policy", "network"])
+@pytest.mark.parametrize("rules", ["classic", "american"])
+@pytest.mark.parametrize(
+    "position",
+    [
+        "hand=9D JD JD QS QS 9H JH KH AH KC TC AC; upcard=KD; led=AS",
+        "hand=9S KS QS QS JD JD 9C QC TC JH TH AH; upcard=AS; led=TH",
+    ],
+)
+def test_a_double_pinochle_is_not_broken_to_ruff(spec, rules, position):
+    view = pa.parse_position(f"{position}; dealer=me; rules={rules}")
+    assert str(pa.agent(spec).act(view)) not in ("JD", "QS")
