@@ -34,16 +34,14 @@ def agent(spec: str, seed: int | None = None) -> Agent | Any:
     return construct(file.load(), file.options, seed)
 
 
-def agent_with_weights(weights: str | os.PathLike[str]) -> Agent:
+def agent_with_weights(weights: str | os.PathLike[str], *, small: bool = False) -> Agent:
     """One that plays by the file's strongest networks. A path may hold what a spec would read otherwise."""
     text = os.fspath(weights)
     shown = "" if not text else f":weights={text.replace(',', ' ')}" if text.isprintable() else ":weights=?"
     quick = Agent._located(f"policy{shown}", 0, lambda _: weights_file(text))
-    return (
-        Agent._located(f"network{shown}", 0, lambda _: weights_file(text))
-        if has_large_networks(quick)
-        else quick
-    )
+    if small or not has_large_networks(quick):
+        return quick
+    return Agent._located(f"network{shown}", 0, lambda _: weights_file(text))
 
 
 def names_a_file(spec: str) -> bool:

@@ -40,6 +40,12 @@ def trained(tmp_path_factory):
     return out, json.loads(result.stdout)
 
 
+def test_a_pupil_that_is_no_better_does_not_replace_the_base(tmp_path):
+    result = train(tmp_path / "out", *QUICK, "--teach", "30")
+    assert result.exit_code == 0, result.output
+    assert described(tmp_path / "out")["small"] == ["standard", "classic", "american"]
+
+
 def test_a_file_describes_itself_and_plays(trained, recwarn):
     out, curves = trained
     found = described(out)

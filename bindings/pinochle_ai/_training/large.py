@@ -106,7 +106,7 @@ class LargeTraining:
         if self.is_first:
             if not any(points[-1].deals == recipe.deals for points in self.curves.values()):
                 self._measure(pairs)  # it was stopped just before that
-            self._teach_small_networks()
+            self._teach_small_networks(pairs)
 
     def to_dict(self) -> dict[str, object]:
         first, *others = [curve_fields(*curve) for curve in self.curves.items()] or [
@@ -127,25 +127,36 @@ class LargeTraining:
             self._out, self._run.recipe, notes, large, [_engine.base_networks(self._base), *taught]
         )
 
+    def _lead(self, learner: Agent, other: Opponent, rules: str, pairs: int) -> tuple[float, float]:
+        """Points a deal and their error, on the same decks each time and without the luck of the draws."""
+        stream, played = derive_seed(self._run.recipe.seed, _MEASURING_STREAM), Rules(rules, target=30_000)
+        margins = [
+            sum(_margin(learner, other, seat, derive_seed(stream, pair), played) for seat in (0, 1)) / 2
+            for pair in range(pairs)
+        ]
+        return mean_of(margins, SWING)
+
     def _measure(self, pairs: int) -> None:
-        """On the same decks each time, with the luck of the draws taken out."""
         recipe, learner = self._run.recipe, agent_with_weights(self._out)
-        seeds = [derive_seed(derive_seed(recipe.seed, _MEASURING_STREAM), pair) for pair in range(pairs)]
-        rules = Rules(recipe.rules or "standard", target=30_000)
         for name in [recipe.against] if recipe.against else _YARDSTICKS:
-            other = _opponent(name)
-            margins = [
-                sum(_margin(learner, other, seat, seed, rules) for seat in (0, 1)) / 2 for seed in seeds
-            ]
-            self._run.curves.setdefault(name, []).append([self._run.deals, *mean_of(margins, SWING)])
+            lead = self._lead(learner, _opponent(name), recipe.rules or "standard", pairs)
+            self._run.curves.setdefault(name, []).append([self._run.deals, *lead])
         self._save()
 
-    def _teach_small_networks(self) -> None:
+    def _teach_small_networks(self, pairs: int) -> None:
         if not self._teach:
             return
         recipe, teacher = self._run.recipe, agent_with_weights(self._out)
+        base = agent_with_weights(self._out, small=True)
         presets = [Rules(rules) for rules in ([recipe.rules] if recipe.rules else _PRESETS)]
-        self._write_weights(_engine.taught_networks(teacher, presets, self._teach, recipe.seed))
+        pupils = dict(_engine.taught_networks(teacher, presets, self._teach, recipe.seed))
+        self._write_weights(list(pupils.items()))
+        # A pupil falls a little short of its teacher, and so may be worse than the base at the base's rules.
+        if (rules := _engine.base_networks(self._base)[0]) in pupils:
+            lead, error = self._lead(agent_with_weights(self._out, small=True), base, rules, pairs)
+            if lead <= error:
+                del pupils[rules]
+                self._write_weights(list(pupils.items()))
 
 
 def _shape(settings: Settings, started: Shape | None) -> Shape:
