@@ -4,8 +4,8 @@ With --against PYTHON, also times each built-in agent beside that interpreter's 
 """
 
 import argparse
-import json
 import math
+import os
 import statistics
 import subprocess
 import sys
@@ -91,34 +91,37 @@ def compare_searches(rounds: int) -> None:
         print(line)
 
 
-def time_agents(weights: str) -> dict[str, float]:
-    """The least of three times for each, over the decisions of one deal."""
+def serve_times(weights: str) -> None:
+    """For each spec on standard input, prints its time over the decisions of one deal."""
     deal, greedy, deals = pa.Deal(1), pa.Agent("greedy", 0), []
     while not deal.is_over:
         deals.append(deal.copy())
         deal.apply(greedy.act(deal.view(deal.player)))
-
-    def least(spec: str, repeats: int) -> float:
-        agent = pa.Agent(spec.replace("@", weights), 1)
-        shown = [deal if agent.cheats else deal.view(deal.player) for deal in deals] * repeats
-        return min(seconds(lambda: list(map(agent.act, shown))) for _ in range(3))
-
-    return {spec: least(spec, repeats) for spec, repeats in AGENTS.items()}
+    agents = {spec: pa.Agent(spec.replace("@", weights), 1) for spec in AGENTS}
+    for spec in map(str.strip, sys.stdin):
+        agent = agents[spec]
+        shown = [deal if agent.cheats else deal.view(deal.player) for deal in deals] * AGENTS[spec]
+        print(seconds(partial(list, map(agent.act, shown))), flush=True)
 
 
 def compare_builds(other: str, rounds: int) -> None:
+    """The builds take short turns on one core, as a shared machine's speed changes by the second."""
     from pinochle_ai._engine import weights_file
 
-    def times(python: str) -> dict[str, float]:
+    def server(python: str) -> subprocess.Popen[str]:
         command = [python, __file__, "--time-agents", str(weights_file("standard-1"))]
-        return dict(json.loads(subprocess.run(command, capture_output=True, check=True).stdout))
+        return subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True)
 
-    runs = [(times(other), times(sys.executable)) for _ in range(rounds)]
-    for spec in AGENTS:
-        theirs, ours = (min(run[side][spec] for run in runs) for side in (0, 1))
-        print(
-            f"{spec.replace(',weights=@', '').replace(':weights=@', ''):40} {theirs / ours:.2f} times as fast"
-        )
+    def timed(build: subprocess.Popen[str], spec: str) -> float:
+        assert build.stdout
+        print(spec, file=build.stdin, flush=True)
+        return float(build.stdout.readline())
+
+    os.sched_setaffinity(0, {min(os.sched_getaffinity(0))})
+    with server(other) as theirs, server(sys.executable) as ours:
+        for spec in AGENTS:
+            ratio = statistics.median(timed(theirs, spec) / timed(ours, spec) for _ in range(rounds))
+            print(f"{spec.partition('weights=')[0].rstrip(',:'):40} {ratio:.2f} times as fast", flush=True)
 
 
 def main() -> None:
@@ -128,11 +131,11 @@ def main() -> None:
     parser.add_argument("--time-agents", help=argparse.SUPPRESS)
     arguments = parser.parse_args()
     if arguments.time_agents:
-        print(json.dumps(time_agents(arguments.time_agents)))
+        serve_times(arguments.time_agents)
         return
     compare_searches(1 if arguments.quick else 21)
     if arguments.against:
-        compare_builds(arguments.against, 1 if arguments.quick else 12)
+        compare_builds(arguments.against, 1 if arguments.quick else 41)
 
 
 if __name__ == "__main__":

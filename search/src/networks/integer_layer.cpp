@@ -39,7 +39,29 @@ struct Operands {
 };
 
 // NOLINTBEGIN(modernize-avoid-c-arrays): a std::array would drop the vectors' attributes
-#if defined(__AVX2__)
+#if defined(__AVX512BW__)
+template <int Rows, int Groups>
+void plain_sums(const Operands& in, Tile& tile) {
+  __m512i sums[Rows][Groups] = {};
+  for (int index = 0; index < in.quads; ++index) {
+#pragma GCC unroll 4
+    for (int row = 0; row < Rows; ++row) {
+      const __m512i four = _mm512_set1_epi32(in.quad(row, index));
+#pragma GCC unroll 4
+      for (int group = 0; group < Groups; ++group) {
+        const __m512i pairs = _mm512_maddubs_epi16(four, _mm512_load_si512(in.weights_at(group, index)));
+        sums[row][group] = _mm512_add_epi32(sums[row][group], _mm512_madd_epi16(pairs, _mm512_set1_epi16(1)));
+      }
+    }
+  }
+#pragma GCC unroll 4
+  for (int row = 0; row < Rows; ++row) {
+#pragma GCC unroll 4
+    for (int group = 0; group < Groups; ++group)
+      _mm512_storeu_si512(&tile[row][group * kGroup], sums[row][group]);
+  }
+}
+#elif defined(__AVX2__)
 template <int Rows, int Groups>
 void plain_sums(const Operands& in, Tile& tile) {
   for (int group = 0; group < Groups; ++group) {
