@@ -14,7 +14,8 @@ constexpr Actions raises_in(const Hand& hand, const Rules& rules) {
 }
 
 // The legal actions of the player to act, who holds `hand`.
-constexpr Actions legal_actions(const Hand& hand, const Table& table, Card upcard, const Rules& rules) {
+[[gnu::always_inline]] constexpr Actions legal_actions(const Hand& hand, const Table& table, Card upcard,
+                                                       const Rules& rules) {
   switch (table.phase) {
     case Phase::kLead:
       return hand.held.first();

@@ -42,7 +42,7 @@ struct State {
 
   constexpr bool is_over() const { return table.is_over(); }
   constexpr int player() const { return table.player; }
-  constexpr Actions legal(const Rules& rules) const {
+  [[gnu::always_inline]] constexpr Actions legal(const Rules& rules) const {
     return legal_actions(hands[player()], table, stock.upcard(), rules);
   }
 

@@ -27,7 +27,7 @@ class PinochleGame {
   }
 
   int player(const State& state) const { return state.player(); }
-  Actions legal(const State& state) const { return state.legal(rules_); }
+  [[gnu::always_inline]] Actions legal(const State& state) const { return state.legal(rules_); }
   void apply(State& state, int action) const { state.apply(action_with_id(action), rules_); }
   float reward(const State& state) const { return reward(state.table); }
 

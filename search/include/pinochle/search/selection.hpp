@@ -72,9 +72,11 @@ struct Ucb1 {
 };
 
 // Picks one of the `legal` actions at a node, and counts the availability of each that it has.
+// Left to itself, g++ stops inlining the steps down the tree in a large unit, which costs a tree search a
+// tenth.
 template <class Rule, class State>
-int select_action(Tree& tree, std::uint32_t parent, const State& state, std::uint64_t legal, const Rule& rule,
-                  Rng& rng) {
+[[gnu::always_inline]] inline int select_action(Tree& tree, std::uint32_t parent, const State& state,
+                                                std::uint64_t legal, const Rule& rule, Rng& rng) {
   if constexpr (requires { rule.at(state); }) {
     return select_action(tree, parent, state, legal, rule.at(state), rng);
   } else {

@@ -96,7 +96,7 @@ class Tree {
   std::size_t bytes() const { return pool_.size() * sizeof(Node); }
 
   // Adds a child, unless the tree is full. Its siblings move, so their indices lapse.
-  bool add_child(std::uint32_t parent, int key) {
+  [[gnu::noinline]] bool add_child(std::uint32_t parent, int key) {
     const int siblings = count_bits(pool_[parent].keys);
     const std::uint32_t block = take_block(siblings + 1);
     if (block == kRoot) return false;

@@ -24,7 +24,8 @@ class Path {
 
   // The rule's action at the node that the path has reached.
   template <class State, class Rule>
-  int choose(Tree& tree, const State& state, std::uint64_t legal, const Rule& rule, Rng& rng) {
+  [[gnu::always_inline]] int choose(Tree& tree, const State& state, std::uint64_t legal, const Rule& rule,
+                                    Rng& rng) {
     if constexpr (LearningRule<Rule>) {
       const Pick pick = rule.choose(tree, node_, legal, rng);
       if (tree.has_notes()) picks_.push_back({length_, pick});
@@ -36,7 +37,7 @@ class Path {
 
   // Goes to the child `key`, which `player` chose. Where there is none, the path adds it, if the tree
   // has room, and ends.
-  void follow(Tree& tree, int key, int player) {
+  [[gnu::always_inline]] void follow(Tree& tree, int key, int player) {
     if (!tree[node_].has(key)) {
       in_tree_ = false;
       if (!tree.add_child(node_, key)) return;
