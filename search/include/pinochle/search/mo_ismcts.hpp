@@ -14,8 +14,8 @@ namespace pinochle {
 namespace detail {
 
 template <Game G>
-void observe(const G& game, const typename G::State& state, int action, int observer, Tree& tree,
-             Path& path) {
+[[gnu::always_inline]] inline void observe(const G& game, const typename G::State& state, int action,
+                                           int observer, Tree& tree, Path& path) {
   const int actor = game.player(state);
   int key = action;
   if constexpr (requires { game.seen(state, action); }) {
@@ -45,9 +45,10 @@ SearchResult mo_ismcts(const G& game, Worlds&& sampler, Rollout&& rollout, const
     int first_action = 0;
     int depth = 0;
     for (Path& path : paths) path.restart();
-    for (; game.legal(state) != 0 && paths[game.player(state)].in_tree(); ++depth) {
+    for (std::uint64_t legal = game.legal(state); legal != 0; legal = game.legal(state), ++depth) {
       const int actor = game.player(state);
-      const int action = paths[actor].choose(trees[actor], state, game.legal(state), options.selection, rng);
+      if (!paths[actor].in_tree()) break;
+      const int action = paths[actor].choose(trees[actor], state, legal, options.selection, rng);
       if (depth == 0) first_action = action;
       for (const int observer : {0, 1})
         detail::observe(game, state, action, observer, trees[observer], paths[observer]);
