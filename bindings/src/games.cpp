@@ -23,6 +23,16 @@ class Recorder {
                                 second.dixes, first.cards, second.cards));
   }
 
+  py::tuple operator()(const PlayedGame& game) const {
+    py::list deals;
+    for (const Deal& deal : game.deals) deals.append((*this)(deal));
+    py::object forfeit = py::none();
+    if (const auto& lost = game.forfeit)
+      forfeit = py::make_tuple(lost->seat, lost->reason, (*this)(lost->deal));
+    return py::make_tuple(deals, forfeit, py::make_tuple(game.seconds[0], game.seconds[1]),
+                          py::make_tuple(game.actions[0], game.actions[1]));
+  }
+
  private:
   py::object record_ = py::module_::import("pinochle_ai._deal_row").attr("DealRow");
   py::object make_ = py::type::of(py::tuple()).attr("__new__");
@@ -68,6 +78,10 @@ py::list play_games(const std::array<py::object, 2>& seats,
   for (const int seat : {0, 1}) {
     if (py::isinstance<AgentObject>(seats[seat])) built_in[seat] = seats[seat].cast<AgentObject>();
   }
+  const Recorder record;
+  py::list rows;
+  // A whole batch of Deals at once would outgrow the cache, and have the heap grow and shrink each time.
+  constexpr std::size_t kGamesAtOnce = 64;
   std::vector<PlayedGame> games;
   {
     WithoutGil released;
@@ -76,21 +90,16 @@ py::list play_games(const std::array<py::object, 2>& seats,
       const std::optional<Agent>& agent = built_in[seat];
       return agent ? agent->with_seed(seed) : Agent(std::make_shared<Callback>(seats[seat], released));
     };
-    for (const auto& [decks, first, second] : seeds) {
+    for (std::size_t index = 0; index < seeds.size(); ++index) {
+      const auto& [decks, first, second] = seeds[index];
       games.push_back(play_game(Match(decks, rules, dealer, scores), {seated(0, first), seated(1, second)},
                                 whole_match, poll));
+      if (games.size() < kGamesAtOnce && index + 1 < seeds.size()) continue;
+      released.with_gil([&] {
+        for (const PlayedGame& game : games) rows.append(record(game));
+      });
+      games.clear();
     }
-  }
-  const Recorder record;
-  py::list rows;
-  for (const auto& game : games) {
-    py::list records;
-    for (const Deal& deal : game.deals) records.append(record(deal));
-    py::object forfeit = py::none();
-    if (const auto& lost = game.forfeit)
-      forfeit = py::make_tuple(lost->seat, lost->reason, record(lost->deal));
-    rows.append(py::make_tuple(records, forfeit, py::make_tuple(game.seconds[0], game.seconds[1]),
-                               py::make_tuple(game.actions[0], game.actions[1])));
   }
   return rows;
 }

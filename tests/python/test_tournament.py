@@ -7,6 +7,7 @@ import pytest
 from tournament_support import PINOCHLE, cli, cli_json, deals, refusal
 
 import pinochle_ai as pa
+from pinochle_ai._engine import play_games
 
 FIELD = ["ismcts:iterations=20", "greedy", "random"]
 
@@ -21,6 +22,19 @@ def test_the_table_is_the_same_with_one_worker_and_two(tmp_path):
     assert deals(tmp_path / "1.db") == deals(tmp_path / "2.db")
 
 
+@pytest.mark.parametrize("count", [0, 63, 64, 65, 130])
+def test_a_batch_of_any_length_has_the_games_that_are_played_one_by_one(count):
+    def played(seeds):
+        seats = [pa.Agent("greedy", 0), pa.Agent("random", 0)]
+        games = play_games(seats, seeds, rules=pa.Deal(1).rules, dealer=1, scores=(0, 0), whole_match=False)
+        return [(rows, forfeit, actions) for rows, forfeit, _, actions in games]
+
+    seeds = [(n, n + 1, n + 2) for n in range(count)]
+    together = played(seeds)
+    assert len(together) == count
+    assert together == [played([one])[0] for one in seeds]
+
+
 @pytest.mark.parametrize("unit", ["match", "deal"])
 def test_the_figures_follow_from_the_stored_deals(unit):
     results = pa.tournament(["greedy", "ismcts:iterations=5"], pairs=60, unit=unit, seed=3)
@@ -33,8 +47,9 @@ def test_the_figures_follow_from_the_stored_deals(unit):
     assert pairing.score == pytest.approx(wins.mean() / 2)
     assert pairing.points_per_deal == pytest.approx(frame.margin.mean())
     assert (pairing.pairs, pairing.deals) == (60, len(frame))
-    own = frame.meld_points_0.where(frame.game == 0, frame.meld_points_1)
-    assert pairing.meld_points[0] == pytest.approx(own.mean())
+    for source in ("meld_points", "dix_points", "card_points"):
+        own = [frame[f"{source}_0"].where(frame.game == side, frame[f"{source}_1"]).mean() for side in (0, 1)]
+        assert getattr(pairing, source) == pytest.approx(own)
     sources = (pairing.meld_points, pairing.dix_points, pairing.card_points)
     assert sum(a - b for a, b in sources) == pytest.approx(pairing.points_per_deal)
     assert min(pairing.ms_per_action) > 0

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass
 from functools import partial
-from typing import NamedTuple, cast
+from typing import NamedTuple
 
 from pinochle_ai._deal_row import DealRow
 from pinochle_ai._engine import Agent, Match, View, derive_seed, play_games, record
@@ -18,7 +18,6 @@ from pinochle_ai._tournaments.games.hosts import Host, despite_kills, hosted
 from pinochle_ai._tournaments.store.store import Played
 
 _Seeds = tuple[int, int, int]  # of the decks, then of the agents in seats 0 and 1
-_FIRST_POINTS = DealRow._fields.index("meld_points_0")
 
 
 @dataclass(frozen=True)
@@ -115,20 +114,28 @@ def _play_hosted(seats: Sequence[Agent | Host], seeds: _Seeds, terms: Conditions
 
 def _add_pair(played: Played, key: tuple[int, int], deck_seed: int, games: Sequence[_Game]) -> None:
     half_wins = deals = margin = 0
-    totals: list[float] = [0] * 10  # melds, dixes, cards, seconds and actions, each for a and then b
+    forfeited = False
+    melds, dixes, cards, seconds, actions = [0, 0], [0, 0], [0, 0], [0.0, 0.0], [0, 0]  # a's, then b's
     for a_seat, game in enumerate(games):  # a sits in seat 0 in game 0, and in seat 1 in game 1
+        in_0, in_1 = a_seat, 1 - a_seat  # who sits in each seat, with a as 0
         lead = 0  # seat 0's
         for number, deal in enumerate(game.deals):
             played.deals.append((*key, a_seat, number, *deal))
             lead += (deal.final_scores_0 - deal.scores_0) - (deal.final_scores_1 - deal.scores_1)
-            for column, points in enumerate(cast("tuple[int, ...]", deal[_FIRST_POINTS:])):
-                totals[column ^ a_seat] += points
-        for column, value in enumerate((*game.seconds, *game.actions), 6):
-            totals[column ^ a_seat] += value
+            melds[in_0] += deal.meld_points_0
+            melds[in_1] += deal.meld_points_1
+            dixes[in_0] += deal.dix_points_0
+            dixes[in_1] += deal.dix_points_1
+            cards[in_0] += deal.card_points_0
+            cards[in_1] += deal.card_points_1
+        seconds[in_0] += game.seconds[0]
+        seconds[in_1] += game.seconds[1]
+        actions[in_0] += game.actions[0]
+        actions[in_1] += game.actions[1]
         winner: int | None
         if game.forfeit:
             seat, reason, broken = game.forfeit
-            winner = 1 - seat
+            winner, forfeited = 1 - seat, True
             played.forfeits.append(
                 (*key, a_seat, seat, reason, broken.dealer, *broken.scores, broken.deck, broken.actions)
             )
@@ -137,5 +144,5 @@ def _add_pair(played: Played, key: tuple[int, int], deck_seed: int, games: Seque
         half_wins += 1 if winner is None else 2 * (winner == a_seat)
         margin += -lead if a_seat else lead
         deals += len(game.deals)
-    forfeited = any(game.forfeit for game in games)
+    totals = (*melds, *dixes, *cards, *seconds, *actions)
     played.pairs.append((*key, str(deck_seed), half_wins, forfeited, deals, margin, *totals))
