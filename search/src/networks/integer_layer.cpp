@@ -40,18 +40,25 @@ struct Operands {
 
 // NOLINTBEGIN(modernize-avoid-c-arrays): a std::array would drop the vectors' attributes
 #if defined(__AVX512BW__)
-template <int Rows, int Groups>
-void plain_sums(const Operands& in, Tile& tile) {
+// Each adds to every sum the products of four bytes and four weights.
+__m512i plain_add(__m512i sums, __m512i four, __m512i weights) {
+  return _mm512_add_epi32(sums, _mm512_madd_epi16(_mm512_maddubs_epi16(four, weights), _mm512_set1_epi16(1)));
+}
+[[gnu::target("avx512vnni")]] __m512i vnni_add(__m512i sums, __m512i four, __m512i weights) {
+  return _mm512_dpbusd_epi32(sums, four, weights);
+}
+
+// Inlined so that it takes on its caller's instruction set.
+template <int Rows, int Groups, auto Add>
+[[gnu::always_inline]] inline void sums_by(const Operands& in, Tile& tile) {
   __m512i sums[Rows][Groups] = {};
   for (int index = 0; index < in.quads; ++index) {
 #pragma GCC unroll 4
     for (int row = 0; row < Rows; ++row) {
       const __m512i four = _mm512_set1_epi32(in.quad(row, index));
 #pragma GCC unroll 4
-      for (int group = 0; group < Groups; ++group) {
-        const __m512i pairs = _mm512_maddubs_epi16(four, _mm512_load_si512(in.weights_at(group, index)));
-        sums[row][group] = _mm512_add_epi32(sums[row][group], _mm512_madd_epi16(pairs, _mm512_set1_epi16(1)));
-      }
+      for (int group = 0; group < Groups; ++group)
+        sums[row][group] = Add(sums[row][group], four, _mm512_load_si512(in.weights_at(group, index)));
     }
   }
 #pragma GCC unroll 4
@@ -60,6 +67,17 @@ void plain_sums(const Operands& in, Tile& tile) {
     for (int group = 0; group < Groups; ++group)
       _mm512_storeu_si512(&tile[row][group * kGroup], sums[row][group]);
   }
+}
+
+template <int Rows, int Groups>
+void plain_sums(const Operands& in, Tile& tile) {
+  sums_by<Rows, Groups, plain_add>(in, tile);
+}
+
+// Not every processor with AVX-512 has VNNI.
+template <int Rows, int Groups>
+[[gnu::target("avx512vnni")]] void vnni_sums(const Operands& in, Tile& tile) {
+  sums_by<Rows, Groups, vnni_add>(in, tile);
 }
 #elif defined(__AVX2__)
 template <int Rows, int Groups>
@@ -99,30 +117,6 @@ void plain_sums(const Operands& in, Tile& tile) {
       for (int i = 0; i < kGroup; ++i)
         tile[row][group * kGroup + i] = sums[4 * i] + sums[4 * i + 1] + sums[4 * i + 2] + sums[4 * i + 3];
     }
-  }
-}
-#endif
-
-#ifdef __AVX512BW__
-// Not every processor with AVX-512 has VNNI.
-template <int Rows, int Groups>
-[[gnu::target("avx512vnni")]] void vnni_sums(const Operands& in, Tile& tile) {
-  __m512i sums[Rows][Groups] = {};
-  for (int index = 0; index < in.quads; ++index) {
-#pragma GCC unroll 4
-    for (int row = 0; row < Rows; ++row) {
-      const __m512i four = _mm512_set1_epi32(in.quad(row, index));
-#pragma GCC unroll 4
-      for (int group = 0; group < Groups; ++group)
-        sums[row][group] =
-            _mm512_dpbusd_epi32(sums[row][group], four, _mm512_load_si512(in.weights_at(group, index)));
-    }
-  }
-#pragma GCC unroll 4
-  for (int row = 0; row < Rows; ++row) {
-#pragma GCC unroll 4
-    for (int group = 0; group < Groups; ++group)
-      _mm512_storeu_si512(&tile[row][group * kGroup], sums[row][group]);
   }
 }
 #endif
