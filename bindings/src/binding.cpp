@@ -112,15 +112,23 @@ Action action_from(py::handle value) {
   return action_with_id(whole_number(value, "an action's id", 0, kActions - 1));
 }
 
+// Cards and actions never change, and making an object takes most of a quick Python agent's time.
+template <class T>
+static py::handle shared_object(int id, T value) {
+  static std::array<py::handle, kActions> objects;
+  if (!objects[id]) objects[id] = py::cast(value).release();
+  return objects[id];
+}
+
 py::list to_list(Cards cards) {
   py::list list;
-  cards.for_each([&list](Card card) { list.append(card); });
+  cards.for_each([&list](Card card) { list.append(shared_object(card.id(), card)); });
   return list;
 }
 
 py::list to_list(Actions actions) {
   py::list list;
-  for (const int id : BitsOf(actions)) list.append(ActionObject{action_with_id(id)});
+  for (const int id : BitsOf(actions)) list.append(shared_object(id, ActionObject{action_with_id(id)}));
   return list;
 }
 

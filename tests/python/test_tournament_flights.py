@@ -6,7 +6,7 @@ from tournament_support import deals
 import pinochle_ai as pa
 from pinochle_ai._tournaments.entrants.entrant import entrant_of
 from pinochle_ai._tournaments.entrants.plan import Conditions
-from pinochle_ai._tournaments.games import referee
+from pinochle_ai._tournaments.games import flights
 from pinochle_ai._tournaments.games.hosts import Host
 
 AGENTS = """
@@ -115,8 +115,8 @@ def test_games_take_turns_only_if_they_stay_the_same(own, name, interleaves):
     host = Host(entrants[0], 30)
     sides = [host, entrants[1].built_in()]
     try:
-        together = referee._all_played(sides, entrants, starts, terms)
-        alone = [referee.play(sides, entrants, [start], terms)[0] for start in starts]
+        together = flights.all_played(sides, entrants, starts, terms)
+        alone = [flights.play(sides, entrants, [start], terms)[0] for start in starts]
     finally:
         host.close()
     assert host.interleaves is interleaves

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from pinochle_ai._engine import Rules
 from pinochle_ai._tournaments.entrants.entrant import entrant_of
 from pinochle_ai._tournaments.entrants.plan import Conditions, version
-from pinochle_ai._tournaments.games import referee
+from pinochle_ai._tournaments.games import flights
 from pinochle_ai._tournaments.games.engine import Engine
 
 _SECONDS_TO_END = 2
@@ -49,7 +49,7 @@ def findings(command: str, timeout: float) -> Iterator[Finding]:
         for claim, rules, unit, scores in _TRIALS:
             terms = Conditions(Rules(rules), unit, scores, timeout, version())
             games = (
-                referee.play([engine, entrants[1].built_in()], entrants, [(n % 2, (n, n, n), None)], terms)[0]
+                flights.play([engine, entrants[1].built_in()], entrants, [(n % 2, (n, n, n), None)], terms)[0]
                 for n in range(_GAMES)
             )
             forfeit = next((game.forfeit for game in games if game.forfeit), None)

@@ -8,8 +8,9 @@ from concurrent.futures import FIRST_COMPLETED, Future, wait
 from dataclasses import dataclass, field
 
 from pinochle_ai._tournaments.entrants.plan import Plan
+from pinochle_ai._tournaments.games.flights import pairs_in_flight
 from pinochle_ai._tournaments.games.pools import Pool
-from pinochle_ai._tournaments.games.referee import Batch, pairs_in_flight
+from pinochle_ai._tournaments.games.referee import Batch
 from pinochle_ai._tournaments.games.survey import outputs_of
 from pinochle_ai._tournaments.store.store import Played, Store
 

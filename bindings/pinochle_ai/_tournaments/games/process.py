@@ -16,6 +16,7 @@ from typing import Any, NoReturn
 _WATCHDOG = 'trap "" HUP INT TERM; read -r nothing; [ -z "$1" ] || rm -rf -- "$1"; kill -s KILL 0'
 _STANDARD_ERROR = 2
 _TICK = 0.05  # seconds
+_SECONDS_AWAKE = 0.0003
 ATTEMPTS = 3  # at a game whose agent is killed from outside
 # What a program does to itself. Any other signal may be a scheduler's, or the kernel's for want of memory.
 _CRASHES = {
@@ -93,7 +94,9 @@ class Process:
 
     def _answers_within(self, timeout: float | None) -> bool:
         """Only time in which the child could work counts: not a suspension, nor a wait for the log."""
-        running = stopped = 0.0
+        running = stopped = self._waited = 0.0
+        if self._answers_at_once():
+            return True
         while timeout is None or max(running, stopped) < timeout:
             start = time.monotonic()
             ready = dict(self._events.poll(None if timeout is None else 1000 * min(_TICK, timeout)))
@@ -108,6 +111,13 @@ class Process:
             elif waited < 2 * _TICK:  # a longer tick means that we were not running ourselves
                 running += min(time.monotonic() - start, waited + 0.001)
         return False
+
+    def _answers_at_once(self) -> bool:
+        """Waking a sleeping core can take longer than a quick player's move, so we stay awake that long."""
+        end = time.monotonic() + _SECONDS_AWAKE
+        while not (ready := self._events.poll(0)) and time.monotonic() < end:
+            os.sched_yield()
+        return len(ready) == 1 and ready[0][0] == self._answers
 
     def _is_stopped(self) -> bool:
         with contextlib.suppress(AttributeError, ChildProcessError):  # macOS has waitid from Python 3.13
