@@ -19,6 +19,7 @@ from pinochle_ai._engine import (
     luck,
     parse_cards,
     parse_position,
+    parse_record,
     solve_playoff,
 )
 
@@ -58,6 +59,7 @@ __all__ = [
     "observe",
     "parse_cards",
     "parse_position",
+    "parse_record",
     "solve_playoff",
     "stats",
     "tournament",

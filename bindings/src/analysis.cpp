@@ -1,8 +1,11 @@
-// Typed positions, what-ifs, outlooks, and the hooks that draw deals in a notebook.
+// Typed positions, records, what-ifs, outlooks, and the hooks that draw deals in a notebook.
 #include "analysis/outlook.hpp"
 #include "analysis/what_if.hpp"
 #include "binding.hpp"
+#include "networks/weights.hpp"
+#include "pinochle/notation.hpp"
 #include "pinochle/position_text.hpp"
+#include "pinochle/record_text.hpp"
 #include "pinochle/search/objective.hpp"
 
 namespace pinochle::python {
@@ -10,23 +13,50 @@ namespace {
 
 constexpr int kMostWorlds = 1'000'000;
 
-py::list endings_of(py::handle start, const py::list& forced, const AgentObject& agent,
-                    const AgentObject& opponent, py::handle worlds, py::handle seed) {
+// Calls Python, so the GIL must be held.
+class PythonPlayer final : public Player {
+ public:
+  explicit PythonPlayer(py::object agent) : agent_(std::move(agent)) {}
+
+  About about() const override { return {"python"}; }
+  Action act(const Turn& turn) const override {
+    const Action action = action_from(agent_.attr("act")(View(turn.view)));
+    if ((turn.view.legal() & bit_of(action)) != 0) return action;
+    throw py::value_error("the agent chose " + to_text(action) + ", which is not legal in " +
+                          position_text(turn.view));
+  }
+
+ private:
+  py::object agent_;
+};
+
+// A side is a built-in agent, or a function that makes a Python one from a seed.
+std::function<Agent(std::uint64_t)> maker_of(py::handle side, const Rules& rules) {
+  if (!py::isinstance<AgentObject>(side))
+    return [side](std::uint64_t seed) { return Agent(std::make_shared<PythonPlayer>(side(seed))); };
+  const Agent agent(side.cast<const AgentObject&>());
+  warn_of_other_rules(agent, rules);
+  return [agent](std::uint64_t seed) { return agent.with_seed(seed); };
+}
+
+py::list endings_of(py::handle start, const py::list& forced, py::handle agent, py::handle opponent,
+                    py::handle worlds, py::handle seed, bool less_luck) {
   if (!py::isinstance<Deal>(start) && !py::isinstance<View>(start))
     wrong_type(start, "the start of a what-if", "a View or a Deal");
   std::vector<Action> actions;
   for (const py::handle action : forced) actions.push_back(action_from(action));
   const int count = whole_number(worlds, "worlds", 1, kMostWorlds);
   const std::uint64_t luck = seed_from(seed);
-  const Sides sides = {agent, opponent};
-  for (const Agent& side : sides) warn_of_other_rules(side, start.attr("rules").cast<Rules>());
-  const auto endings = py::isinstance<Deal>(start)
-                           ? without_gil([&, deal = start.cast<Deal>()](const Poll& poll) {
-                               return what_if(deal, actions, sides, count, luck, poll);
-                             })
-                           : without_gil([&, view = start.cast<View>()](const Poll& poll) {
-                               return what_if(view, actions, sides, count, luck, poll);
-                             });
+  const auto rules = start.attr("rules").cast<Rules>();
+  const std::shared_ptr<const Weights> judge = less_luck ? shipped_weights() : nullptr;
+  const Sides sides = {{maker_of(agent, rules), maker_of(opponent, rules)}, judge.get()};
+  const auto play_from = [&](const auto& copy) {
+    const auto play = [&](const Poll& poll) { return what_if(copy, actions, sides, count, luck, poll); };
+    const bool built_in = py::isinstance<AgentObject>(agent) && py::isinstance<AgentObject>(opponent);
+    return built_in ? without_gil(play) : play(nullptr);
+  };
+  const auto endings =
+      py::isinstance<Deal>(start) ? play_from(start.cast<Deal>()) : play_from(start.cast<View>());
   py::list by_action;
   for (const std::vector<Ending>& by_world : endings) {
     py::list margins;
@@ -68,6 +98,17 @@ void bind_analysis_tools(py::module_& module) {
       "The View of a position as someone at the table knows it: 'hand=AS TS ...; upcard=9H; led=QS'.");
   add_method(module.attr("View"), "to_text", &position_text,
              "The position of the player to act on one line, without its history, for parse_position.");
+  module.def(
+      "parse_record",
+      [](py::handle text) {
+        return without_gil(
+            [typed = text_from(text, "a record")](const Poll& /*poll*/) { return parse_record(typed); });
+      },
+      "text"_a, "A View for each deal of a game that one player wrote down, where its record stops.");
+  add_method(module.attr("View"), "to_record", &record_text,
+             "The deal so far as this player saw it, trick by trick, for parse_record.");
+  module.def("forgotten_in", [](const View& view) { return view.forgotten.guess.size(); });
+  module.def("guessed", [](const View& view, py::handle seed) { return view.guessed(seed_from(seed)); });
   for (const char* name : {"View", "Deal", "Match"}) {
     add_method(module.attr(name), "_repr_html_", [](py::handle self) {
       return py::module_::import("pinochle_ai._analysis.drawing").attr("picture")(self);

@@ -112,6 +112,11 @@ Action action_from(py::handle value) {
   return action_with_id(whole_number(value, "an action's id", 0, kActions - 1));
 }
 
+void refuse_forgotten(const View& view) {
+  if (view.forgets())
+    throw py::value_error("this needs every card that is gone, and the position leaves some out");
+}
+
 // Cards and actions never change, and making an object takes most of a quick Python agent's time.
 template <class T>
 static py::handle shared_object(int id, T value) {

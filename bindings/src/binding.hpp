@@ -57,6 +57,9 @@ std::vector<T> list_from(py::handle value, const std::string& what, const std::s
   return items;
 }
 
+// For what cannot average over the cards that a typed position leaves out.
+void refuse_forgotten(const View& view);
+
 py::list to_list(Cards cards);
 py::list to_list(Actions actions);
 py::object to_python(const Options::Value& value);

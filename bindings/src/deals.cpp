@@ -223,12 +223,14 @@ void bind_view(py::class_<View>& view) {
           "hand", [](const View& self) { return to_list(self.position.own.held); },
           "The face-up cards included.")
       .def_property_readonly(
-          "gone", [](const View& self) { return to_list(self.position.gone); },
+          "gone", [](const View& self) { return to_list(self.position.gone - self.forgotten.guess); },
           "Played to tricks, the card led included.")
       .def_property_readonly(
           "unseen",
-          [](const View& self) { return to_list(self.position.unseen() + self.position.other.concealed()); },
-          "The opponent's concealed cards and the face-down stock, together.")
+          [](const View& self) {
+            return to_list(self.position.unseen() + self.position.other.concealed() + self.forgotten.guess);
+          },
+          "The opponent's concealed cards and the face-down stock, together, and any forgotten cards.")
       .def_property_readonly(
           "history", [](const View& self) { return history_of(self.history); },
           "Each action so far, as (player, action).")

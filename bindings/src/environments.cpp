@@ -74,6 +74,7 @@ void resume(BatchObject& self, std::uint64_t seed, const std::vector<SavedRow>& 
 
 py::tuple observe_views(py::handle given) {
   const std::vector<View> views = list_from<View>(given, "views", "View");
+  std::ranges::for_each(views, refuse_forgotten);
   auto observations = array_of<std::int16_t>(views.size(), kObservationSize);
   auto legal = array_of<bool>(views.size(), kActions);
   auto events = array_of<std::int8_t>(views.size(), kEvents, 2);
@@ -112,6 +113,7 @@ void bind_environments(py::module_& module) {
   add_method(
       module.attr("View"), "observation",
       [](const View& view) {
+        refuse_forgotten(view);
         auto observation = array_of<std::int16_t>(kObservationSize);
         write_observation(view.position, span_of(observation), 0);
         return observation;

@@ -23,6 +23,7 @@ using Judge = void (*)(const Weights&, std::span<const View>, std::span<float>, 
 template <Judge kJudge, int kWidth>
 py::array_t<float> judged(const AgentObject& agent, py::handle given) {
   const std::vector<View> views = list_from<View>(given, "views", "View");
+  std::ranges::for_each(views, refuse_forgotten);
   for (std::size_t i = 0; i < views.size(); ++i) {
     if (i == 0 || views[i].rules != views[i - 1].rules) warn_of_other_rules(agent, views[i].rules);
   }

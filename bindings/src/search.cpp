@@ -25,6 +25,7 @@ OpenSearch::Worlds worlds_from(py::handle deals, const std::vector<double>& weig
 const View& view_from(py::handle view) {
   if (!py::isinstance<View>(view))
     wrong_type(view, "what a search is shown", "a View, from deal.view(player)");
+  refuse_forgotten(view.cast<const View&>());
   return view.cast<const View&>();
 }
 

@@ -1,10 +1,9 @@
 #include "meld_text.hpp"
 
-#include <algorithm>
-#include <optional>
 #include <stdexcept>
 #include <vector>
 
+#include "meld_talk.hpp"
 #include "pinochle/melds.hpp"
 #include "pinochle/notation.hpp"
 #include "pinochle/text.hpp"
@@ -22,23 +21,11 @@ Cards copies_in(const Hand& hand, Action meld, Suit trump) {
   return shape.kind == MeldClass::kMarriage ? copies.without(hand.served_in(MeldClass::kRunOrDix)) : copies;
 }
 
-struct Listed {
-  Card card;
-  bool starred;  // the player's second copy
-};
-
-std::vector<Listed> listed_cards(std::string_view text) {
-  std::vector<Listed> cards;
-  while (!text.empty()) {
-    const std::size_t star = std::min(text.find('*'), text.size());
-    const std::vector<Card> piece = parse_cards(text.substr(0, star));
-    for (const Card card : piece) cards.push_back({card, false});
-    if (star == text.size()) break;
-    if (piece.empty()) throw std::invalid_argument("a * goes after a card, to mark its second copy");
-    cards.back().starred = true;
-    text.remove_prefix(star + 1);
-  }
-  return cards;
+// The faces that no longer lie with the rest of this meld.
+Faces played_from(const Hand& hand, Action meld, Suit trump) {
+  const MeldShape& shape = shape_of(meld, trump);
+  const Faces there = hand.served_in(shape.kind).any() & shape.faces;
+  return there == 0 ? 0 : shape.faces & ~there;
 }
 
 class MeldReader {
@@ -46,63 +33,18 @@ class MeldReader {
   explicit MeldReader(const MeldSetting& setting) : setting_(setting) {}
 
   Hand read(std::string_view text) {
-    while (!text.empty()) {
-      const std::size_t open = std::min(text.find_first_of("(["), text.size());
-      const std::size_t close = text.find_first_of(")]");
-      if (open == text.size() && close == std::string_view::npos) {
-        read_names(text, std::nullopt);
-        break;
+    for (const Said& said : declarations_said(text, setting_.trump, setting_.rules)) {
+      if (said.cards) {
+        lay_listed(said.action, *said.cards);
+      } else {
+        lay_whole(said.action);
       }
-      if (close == std::string_view::npos || close < open)
-        throw std::invalid_argument("the brackets do not match in " + in_quotes(text));
-      read_names(text.substr(0, open), listed_cards(text.substr(open + 1, close - open - 1)));
-      text.remove_prefix(close + 1);
     }
     check();
     return hand_;
   }
 
  private:
-  using Brackets = std::optional<std::vector<Listed>>;
-
-  // The brackets belong to the last name.
-  void read_names(std::string_view text, const Brackets& brackets) {
-    constexpr std::size_t kMostWords = 3;  // "marriage in spades"
-    const std::vector<std::string_view> words = split(text, " \t\r\n,;+/");
-    if (words.empty() && brackets) throw std::invalid_argument("brackets go after the name of a meld");
-    for (std::size_t at = 0; at < words.size();) {
-      std::optional<Action> meld;
-      std::size_t end = std::min(at + kMostWords, words.size());
-      for (; end > at; --end) {
-        const std::string name = joined({words.begin() + at, words.begin() + end}, "-");
-        meld = named(lowered(name), end == words.size() ? brackets : std::nullopt);
-        if (meld) break;
-      }
-      if (!meld) {
-        throw std::invalid_argument(in_quotes(words[at]) + " is not a meld: name it, as one of " +
-                                    actions_to_text(~Actions{0} >> (64 - kActions) & -bit_of(Action::kDix)));
-      }
-      at = end;
-      if (at == words.size() && brackets) {
-        lay_listed(*meld, *brackets);
-      } else {
-        lay_whole(*meld);
-      }
-    }
-  }
-
-  std::optional<Action> named(const std::string& name, const Brackets& brackets) const {
-    if (name == "trump-marriage" || name == "royal-marriage") return marriage_in(setting_.trump);
-    if (name == "marriage" && brackets && !brackets->empty())
-      return marriage_in(brackets->front().card.suit());
-    try {
-      const Action action = parse_action(name);
-      return action > Action::kPass ? std::optional(action) : std::nullopt;
-    } catch (const std::invalid_argument&) {
-      return {};
-    }
-  }
-
   Cards used_for(Action meld) const {
     return meld == Action::kExchange ? hand_.face_up : hand_.served_in(shape_of(meld, setting_.trump).kind);
   }
@@ -141,11 +83,11 @@ class MeldReader {
       throw std::invalid_argument("name the card taken, as in exchange(AH), or leave it out if it is gone");
     const MeldShape& shape = shape_of(meld, setting_.trump);
     const Cards melded_before = hand_.melded();
-    bool fresh = !setting_.fresh_card;
+    bool fresh = !setting_.rules.fresh_card;
     Cards(shape.faces, shape.is_double ? shape.faces : 0).for_each([&](Card card) {
       const Cards copy = copy_for(meld, {card, false});
       const bool played = setting_.gone.count(card) > 0;
-      if (copy.empty() && !played) fail_to_hold(meld, card);
+      if (copy.empty() && !played && !setting_.forgets) fail_to_hold(meld, card);
       if (!copy.empty() && played && !shape.is_double) {
         throw std::invalid_argument("one " + to_text(card) + " is gone, which may be that of " +
                                     to_text(meld) + ": list the cards that still lie there, as in " +
@@ -169,11 +111,9 @@ class MeldReader {
   void check() const {
     if (hand_.face_up != hand_.face_up.stacked())
       throw std::invalid_argument("a * marks a second copy, but the first is not face up");
-    for (const int id : BitsOf(kSingleMelds)) {
-      const MeldShape& shape = shape_of(action_with_id(id), setting_.trump);
-      const Faces there = hand_.served_in(shape.kind).any() & shape.faces;
-      const Faces lost = shape.faces & ~there & ~setting_.gone.any();
-      if (there != 0 && lost != 0) {
+    for (const int id : BitsOf(setting_.forgets ? 0 : kSingleMelds)) {
+      const Faces lost = played_from(hand_, action_with_id(id), setting_.trump) & ~setting_.gone.any();
+      if (lost != 0) {
         throw std::invalid_argument(to_text(action_with_id(id)) + " lacks " + to_text(Cards(lost, 0)) +
                                     ", which is neither on the table nor gone");
       }
@@ -200,6 +140,12 @@ std::string melds_to_text(const Hand& hand, Suit trump) {
     add(action_with_id(id), copies_in(hand, action_with_id(id), trump));
   add(Action::kExchange, hand.face_up.without(hand.melded()));
   return joined(items, " ");
+}
+
+Faces played_from_melds(const Hand& hand, Suit trump) {
+  Faces played = 0;
+  for (const int id : BitsOf(kSingleMelds)) played |= played_from(hand, action_with_id(id), trump);
+  return played;
 }
 
 int fewest_declarations(const Hand& hand, Suit trump) {

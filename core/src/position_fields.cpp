@@ -1,9 +1,8 @@
 #include "position_fields.hpp"
 
 #include <algorithm>
-#include <vector>
 
-#include "pinochle/position_text.hpp"
+#include "card_words.hpp"
 #include "pinochle/text.hpp"
 
 namespace pinochle {
@@ -12,64 +11,54 @@ namespace {
 // In the order of Field. The first spelling is the one that we write.
 constexpr std::array<std::string_view, PositionFields::kCount> kFieldSpellings = {
     "hand my-hand",
-    "upcard up-card",
-    "trump trumps",
-    "led lead",
+    "upcard up-card turn-up trump-card",
+    "trump trumps trump-suit",
+    "led lead card-led they-led their-lead",
     "turn",
-    "melds my-melds meld",
-    "their-melds their-meld opponent-melds opponent's-melds",
+    "melds my-melds meld my-meld",
+    "their-melds their-meld opponent-melds opponent's-melds opponent-meld opponent's-meld",
     "their-hand opponent-hand opponent's-hand",
-    "gone played",
-    "won",
+    "gone played cards-gone cards-played",
+    "trick",
+    "stock",
+    "won cards-won",
     "scores score",
     "dealer",
     "seat",
     "rules"};
+constexpr std::string_view kEndsOfFields = "\n;|";
 
 bool is_in_a_name(char letter) { return (letter >= 'a' && letter <= 'z') || letter == '-' || letter == '_'; }
 
-// The length of `spelling` and the sign after it, if `text` starts with them. Else 0.
-std::size_t label_length(std::string_view text, std::string_view spelling) {
+// The field that starts the lowered text, and the length of its name with the sign after it.
+std::optional<std::pair<Field, std::size_t>> label_of(std::string_view text) {
   const auto alike = [](char typed, char wanted) {
     return typed == wanted || (wanted == '-' && (typed == ' ' || typed == '_'));
   };
-  if (!std::ranges::equal(text.substr(0, spelling.size()), spelling, alike)) return 0;
-  const std::size_t sign = text.find_first_not_of(" \t", spelling.size());
-  return sign != std::string_view::npos && (text[sign] == '=' || text[sign] == ':') ? sign + 1 : 0;
-}
-
-std::string with_plain_spaces(std::string_view typed) {
-  std::string text(typed);
-  for (const std::string_view blank : {"\u00A0", "\uFEFF"}) {
-    for (std::size_t at = text.find(blank); at != std::string::npos; at = text.find(blank, at))
-      std::fill_n(&text[at], blank.size(), ' ');
+  for (int field = 0; field < PositionFields::kCount; ++field) {
+    for (const std::string_view spelling : split(kFieldSpellings[field], " ")) {
+      if (!std::ranges::equal(text.substr(0, spelling.size()), spelling, alike)) continue;
+      const std::size_t sign = text.find_first_not_of(" \t", spelling.size());
+      if (sign != std::string_view::npos && (text[sign] == '=' || text[sign] == ':'))
+        return std::pair(static_cast<Field>(field), sign + 1);
+    }
   }
-  return text;
+  return {};
 }
 
 std::string_view without_separators(std::string_view text) {
-  constexpr std::string_view kSeparators = " \t\r\n;,|\"'";
+  constexpr std::string_view kSeparators = " \t\n;,.|\"'";
   text.remove_prefix(std::min(text.find_first_not_of(kSeparators), text.size()));
   return text.substr(0, text.find_last_not_of(kSeparators) + 1);
 }
 
-[[noreturn]] void fail_as_no_field(std::string_view text) {
-  std::vector<std::string> names(PositionFields::kCount);
-  for (int field = 0; field < PositionFields::kCount; ++field)
-    names[field] = name_of(static_cast<Field>(field));
-  throw std::invalid_argument(in_quotes(text) +
-                              " is not a field of a position: write name=value, with the names " +
-                              joined(names, ", "));
-}
+int lines_in(std::string_view text) { return static_cast<int>(std::ranges::count(text, '\n')); }
 
-void check_version(std::string_view text) {
-  const std::string version = lowered(text);
-  if (version.empty() || version == PositionFields::kVersion) return;
-  if (version.size() < 2 || version[0] != 'v' ||
-      version.find_first_not_of("0123456789", 1) != std::string::npos)
-    fail_as_no_field(text);
-  throw std::invalid_argument("this position has the format " + in_quotes(text) +
-                              ", and this release reads " + std::string(PositionFields::kVersion));
+// What follows the last end of a field, if that is words alone.
+std::string_view last_words(std::string_view text) {
+  const std::size_t end = text.find_last_of(kEndsOfFields);
+  const std::string_view words = end == std::string_view::npos ? "" : trimmed(text.substr(end + 1));
+  return words.find_first_of("0123456789:=()") == std::string_view::npos ? words : "";
 }
 
 }  // namespace
@@ -78,39 +67,95 @@ std::string name_of(Field field) {
   return std::string(split(kFieldSpellings[static_cast<int>(field)], " ").front());
 }
 
-PositionFields::PositionFields(std::string_view typed) {
-  if (typed.size() > kLongestPosition)
-    throw std::invalid_argument("a position may have at most " + std::to_string(kLongestPosition) + " bytes");
-  const std::string text = with_plain_spaces(typed);
+std::optional<Field> field_at_start(std::string_view text) {
+  const auto label = label_of(lowered(text));
+  return label ? std::optional(label->first) : std::nullopt;
+}
+
+bool is_a_version(std::string_view text) {
+  return text.size() > 1 && (text[0] == 'v' || text[0] == 'V') &&
+         text.find_first_not_of("0123456789", 1) == std::string_view::npos;
+}
+
+PositionFields::PositionFields(std::string_view text, int first_line)
+    : is_record_(first_line > 0), line_(first_line) {
   const std::string lower = lowered(text);
   std::optional<Field> open;
   std::size_t start = 0;
   for (std::size_t at = 0; at < lower.size(); ++at) {
     if (at < start || !is_in_a_name(lower[at]) || (at > 0 && is_in_a_name(lower[at - 1]))) continue;
-    for (int field = 0; field < kCount && at >= start; ++field) {
-      for (const std::string_view spelling : split(kFieldSpellings[field], " ")) {
-        const std::size_t length = label_length(std::string_view(lower).substr(at), spelling);
-        if (length == 0) continue;
-        store(open, std::string_view(text).substr(start, at - start));
-        open = static_cast<Field>(field);
-        start = at + length;
-        break;
-      }
-    }
+    const auto label = label_of(std::string_view(lower).substr(at));
+    if (!label) continue;
+    store(open, text.substr(start, at - start), text.substr(at, label->second - 1));
+    open = label->first;
+    start = at + label->second;
   }
-  store(open, std::string_view(text).substr(start));
+  store(open, text.substr(start), "");
 }
 
-void PositionFields::store(std::optional<Field> field, std::string_view text) {
-  text = without_separators(text);
-  if (const std::size_t sign = text.find('='); sign != std::string_view::npos && field != Field::kRules) {
+void PositionFields::store(std::optional<Field> field, std::string_view text, std::string_view next_name) {
+  refuse_unknown_names(field, text);
+  const int line = std::exchange(line_, line_ + lines_in(text));
+  const std::string_view value = without_separators(text);
+  if (!field) return read_version(value, line);
+  Entry& stored = entries_[static_cast<int>(*field)];
+  if (stored.given && !suspect_.empty()) fail_as_no_field(suspect_, line);
+  if (stored.given) fail_at(line, name_of(*field) + " is given twice");
+  const std::string words(last_words(text));
+  const bool is_name = !words.empty() && !next_name.empty() && words != value && !cards_if_any(words);
+  if (is_name) suspect_ = words + " " + std::string(trimmed(next_name));
+  stored = {true, std::string(value == "-" || lowered(value) == "none" ? "" : value), is_name ? suspect_ : "",
+            line};
+}
+
+// A colon may also follow a suit, a marriage or a number, and the rules have signs of their own.
+void PositionFields::refuse_unknown_names(std::optional<Field> field, std::string_view text) const {
+  for (std::size_t sign = text.find_first_of(":="); sign != std::string_view::npos;
+       sign = text.find_first_of(":=", sign + 1)) {
     const std::string_view before = trimmed(text.substr(0, sign));
-    fail_as_no_field(before.substr(before.find_last_of(" \t\r\n;,|") + 1));
+    const std::string_view word = before.substr(before.find_last_of(" \t\n;,|(") + 1);
+    const std::string_view whole = last_words(before);
+    if (field == Field::kRules) {
+      if (text[sign] == '=' || whole.empty() || whole == before) continue;
+    } else if (text[sign] == ':') {
+      const bool in_melds = field == Field::kMelds || field == Field::kTheirMelds;
+      const bool after_number = word.find_first_not_of("0123456789") == std::string_view::npos;
+      if (after_number || suit_named(word) || (in_melds && lowered(word).ends_with("marriage"))) continue;
+      if (in_melds && is_among_words(lowered(word), "double trump royal in")) continue;
+    }
+    fail_as_no_field(whole.empty() ? word : whole, line_ + lines_in(before));
   }
-  if (!field) return check_version(text);
-  std::optional<std::string>& stored = values_[static_cast<int>(*field)];
-  if (stored) throw std::invalid_argument(name_of(*field) + " is given twice");
-  stored = text == "-" || lowered(text) == "none" ? "" : text;
+}
+
+void PositionFields::read_version(std::string_view text, int line) {
+  has_version_ = !text.empty();
+  if (text.empty() || lowered(text) == kVersion) return;
+  if (!is_a_version(text)) fail_as_no_field(text, line);
+  fail_at(line, std::string(is_record_ ? "this record" : "this position") + " has the format " +
+                    in_quotes(text) + ", and this release reads " + std::string(kVersion));
+}
+
+void PositionFields::fail(Field field, const std::string& reason) const {
+  const Entry& stored = entry(field);
+  if (!stored.suspect.empty()) fail_as_no_field(stored.suspect, stored.line + 1 + lines_in(stored.value));
+  fail_at(stored.given ? stored.line : line_, name_of(field) + ": " + reason);
+}
+
+void PositionFields::fail_at(int line, const std::string& reason) const {
+  throw std::invalid_argument(is_record_ ? "line " + std::to_string(line) + ": " + reason : reason);
+}
+
+void PositionFields::fail_as_no_field(std::string_view name, int line) const {
+  if (is_record_) {
+    fail_at(line,
+            in_quotes(name) +
+                " is not a field of a record, which has hand, upcard, dealer, scores and rules, and then "
+                "numbered tricks such as '1. 9C JC draw QD'");
+  }
+  std::vector<std::string> names(kCount);
+  for (int field = 0; field < kCount; ++field) names[field] = name_of(static_cast<Field>(field));
+  fail_at(line, in_quotes(name) + " is not a field of a position: write name=value, with the names " +
+                    joined(names, ", "));
 }
 
 }  // namespace pinochle

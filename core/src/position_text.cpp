@@ -1,63 +1,28 @@
 #include "pinochle/position_text.hpp"
 
 #include <algorithm>
-#include <charconv>
 #include <stdexcept>
 #include <vector>
 
+#include "forgotten.hpp"
 #include "meld_text.hpp"
 #include "pinochle/notation.hpp"
 #include "pinochle/text.hpp"
+#include "plain_text.hpp"
 #include "position_fields.hpp"
 
 namespace pinochle {
 namespace {
 
-void require(bool holds, const std::string& otherwise) {
-  if (!holds) throw std::invalid_argument(otherwise);
-}
-
 Cards parse_pile(std::string_view text) { return pile_of(parse_cards(text)); }
-
-// One or two, as in "120,80", "120-80" or "120 to 80".
-std::vector<int> parse_points(std::string_view text) {
-  constexpr std::string_view kDigits = "0123456789";
-  constexpr std::array<std::string_view, 8> kBetween = {"", ",", ";", "-", "\u2013", ":", "/", "to"};
-  const std::string complaint = in_quotes(text) + " is not your points and then theirs, such as 120,80";
-  const auto number = [&](std::string_view digits) {
-    int value = -1;
-    const char* end = digits.data() + digits.size();
-    const auto [stop, error] = std::from_chars(digits.data(), end, value);
-    require(error == std::errc() && stop == end && value >= 0 && value <= kMaxTarget, complaint);
-    return value;
-  };
-  const std::size_t gap = text.find_first_not_of(kDigits);
-  if (gap == std::string_view::npos) return {number(text)};
-  const std::size_t second = std::min(text.find_first_of(kDigits, gap), text.size());
-  const std::string_view between = text.substr(gap, second - gap);
-  const bool negative = between.size() > 1 && between.back() == '-';
-  require(!negative && std::ranges::count(kBetween, lowered(trimmed(between))) > 0, complaint);
-  return {number(text.substr(0, gap)), number(text.substr(second))};
-}
-
-// The index of the first group of spellings that has this word.
-int parse_word(std::string_view text, const std::vector<std::string_view>& groups) {
-  std::vector<std::string> allowed;
-  for (const std::string_view group : groups) {
-    const std::vector<std::string_view> spellings = split(group, " ");
-    if (std::ranges::count(spellings, lowered(text)) > 0) return static_cast<int>(allowed.size());
-    allowed.emplace_back(spellings.front());
-  }
-  throw std::invalid_argument(in_quotes(text) + " is not " + joined(allowed, " or "));
-}
 
 class PositionReader {
  public:
-  explicit PositionReader(std::string_view text) : fields_(text) {}
+  explicit PositionReader(std::string_view text) : fields_(plain_lines(text)) {}
 
   View read() {
     if (fields_.has(Field::kRules)) rules_ = fields_.read(Field::kRules, Rules::parse);
-    position_.seat = table_.player = static_cast<std::uint8_t>(word(Field::kSeat, {"0", "1"}).value_or(0));
+    position_.seat = table_.player = static_cast<std::uint8_t>(fields_.seat().value_or(0));
     read_trump();
     read_cards();
     read_turn();
@@ -65,46 +30,63 @@ class PositionReader {
     check_declarations();
     read_dealer();
     read_points();
-    return View::typed(position_, rules_);
+    View view = View::typed(position_, rules_);
+    if (forgotten_.guess.empty()) return view;
+    view.forgotten = forgotten_;
+    if (const std::optional<View> fitting = guessed_afresh(view, 0)) return *fitting;
+    throw std::invalid_argument("no cards that may have been forgotten fit the points in won and scores");
   }
 
  private:
-  std::optional<int> word(Field field, const std::vector<std::string_view>& groups) const {
-    if (!fields_.has(field)) return {};
-    return fields_.read(field, [&](std::string_view text) { return parse_word(text, groups); });
-  }
-
   void read_trump() {
     require(fields_.has(Field::kHand), "a position needs your cards, as in hand=AS TS KH ...");
-    require(fields_.has(Field::kUpcard) || fields_.has(Field::kTrump),
+    hand_ = fields_.read(Field::kHand, parse_pile);
+    const std::optional<Card> upcard = fields_.upcard();
+    has_upcard_ = upcard.has_value();
+    require(has_upcard_ || fields_.has(Field::kTrump),
             "a position needs the upcard, as in upcard=9H, or in the playoff trump=H");
-    position_.upcard = fields_.has(Field::kUpcard) ? fields_.read(Field::kUpcard, parse_card)
-                                                   : dix_of(fields_.read(Field::kTrump, parse_suit));
+    position_.upcard = upcard ? *upcard : dix_of(fields_.read(Field::kTrump, parse_suit));
     table_.trump = position_.upcard.suit();
-    require(!fields_.has(Field::kTrump) || fields_.read(Field::kTrump, parse_suit) == table_.trump,
-            "the upcard " + to_text(position_.upcard) + " is not of the trump suit");
+  }
+
+  // The trick in play, if `trick` or `stock` tells it. An even stock counts the upcard.
+  std::optional<int> stated_trick() const {
+    const std::optional<int> trick = fields_.number(Field::kTrick, 1, kTricks);
+    const std::optional<int> stock = fields_.number(Field::kStock, 0, Stock::kSlots);
+    if (!stock) return trick;
+    const int implied = *stock > 0 ? kStockTricks - (*stock - 1) / 2
+                                   : std::clamp(kTricks + 1 - hand_.size(), kStockTricks + 1, kTricks);
+    require(trick.value_or(implied) == implied, "by the stock and your hand this is trick " +
+                                                    std::to_string(implied) + ", which trick contradicts");
+    return implied;
   }
 
   void read_cards() {
-    hand_ = fields_.read(Field::kHand, parse_pile);
     theirs_ = fields_.read(Field::kTheirHand, parse_pile);
     finished_ = fields_.read(Field::kGone, parse_pile);
+    const std::optional<int> trick = stated_trick();
     if (fields_.has(Field::kLed)) {
       table_.led = fields_.read(Field::kLed, parse_card);
       led_.add(table_.led);
       // Only an odd number can include the card led.
-      if (finished_.size() % 2 == 1) finished_ = finished_ - led_;
+      if (finished_.size() % 2 == 1 && finished_.size() > 2 * (trick.value_or(1) - 1))
+        finished_ = finished_ - led_;
     }
-    if (fields_.has(Field::kTheirHand) && !fields_.has(Field::kGone) && !fields_.has(Field::kUpcard)) {
+    const int usual = led_.empty() ? 0 : 1;
+    table_.phase =
+        static_cast<Phase>(fields_.word(Field::kTurn, {"lead", "reply", "meld declare"}).value_or(usual));
+    if (fields_.has(Field::kTheirHand) && !fields_.has(Field::kGone) && !has_upcard_ && !trick) {
       require(hand_.size() == theirs_.size() + led_.size() && hand_.size() <= kHandSize,
               "in the playoff both players have the same number of cards, at most 12, counting a card led");
       check_copies({});
       finished_ = Cards::deck() - (hand_ + theirs_ + led_);
     }
-    require(finished_.size() % 2 == 0,
-            "gone has " + std::to_string(finished_.size()) +
-                " cards, but each finished trick has two; a card led goes in led=");
-    position_.gone = finished_ + led_;
+    const std::string count = "gone has " + std::to_string(finished_.size()) + " cards, but ";
+    require(
+        trick || finished_.size() % 2 == 0,
+        count + "each finished trick has two; a card led goes in led=, and with trick= you may forget some");
+    tricks_ = trick ? *trick - (table_.phase == Phase::kMeld ? 0 : 1) : finished_.size() / 2;
+    require(finished_.size() <= 2 * tricks_, count + std::to_string(tricks_) + " tricks are finished");
   }
 
   void check_copies(Cards on_stock) const {
@@ -123,17 +105,14 @@ class PositionReader {
   }
 
   void read_turn() {
-    const int tricks = finished_.size() / 2;
-    const int usual = led_.empty() ? 0 : 1;
-    table_.phase = static_cast<Phase>(word(Field::kTurn, {"lead", "reply", "meld declare"}).value_or(usual));
     require((table_.phase == Phase::kReply) == !led_.empty(),
             "a card is led when it is your turn to reply, and only then");
     const bool melds = table_.phase == Phase::kMeld;
-    require(!melds || (tricks >= 1 && tricks <= kStockTricks),
+    require(!melds || (tricks_ >= 1 && tricks_ <= kStockTricks),
             "turn=meld comes after one of tricks 1 to 12, whose two cards go in gone=");
-    require(tricks < kTricks, "all the cards are gone: the deal is over");
-    table_.trick = static_cast<std::uint8_t>(tricks - (melds ? 1 : 0));
-    require(table_.in_playoff() || fields_.has(Field::kUpcard),
+    require(tricks_ < kTricks, "all the cards are gone: the deal is over");
+    table_.trick = static_cast<std::uint8_t>(tricks_ - (melds ? 1 : 0));
+    require(table_.in_playoff() || has_upcard_,
             "before the playoff a position needs the upcard, as in upcard=9H");
   }
 
@@ -145,22 +124,44 @@ class PositionReader {
     const bool may_meld = table_.phase == Phase::kLead && hand_.size() == kHandSize - 1 && table_.trick > 0 &&
                           table_.trick <= kStockTricks;
     require(hand_.size() == size, "hand has " + std::to_string(hand_.size()) + " cards, but with " +
-                                      std::to_string(finished_.size()) + " gone it must have " +
+                                      std::to_string(2 * tricks_) + " gone it must have " +
                                       std::to_string(size) + ", the melded ones included" +
                                       (may_meld ? "; if you have just won a trick, add turn=meld" : ""));
-    const Cards rest = Cards::deck() - (hand_ + position_.gone + on_stock);
+    const Cards rest = Cards::deck() - (hand_ + finished_ + led_ + on_stock);
     position_.own = melds(Field::kMelds, hand_);
     position_.own.held = hand_;
     position_.other = melds(Field::kTheirMelds, rest);
-    position_.other.held |= table_.in_playoff() ? rest : theirs_;
+    position_.other.held |= theirs_;
     const int most = full - (table_.phase == Phase::kLead ? 0 : 1);
     require(position_.other.held.size() <= most, "the opponent has " + std::to_string(most) + " cards, but " +
                                                      std::to_string(position_.other.held.size()) +
                                                      " are listed");
+    fill_in(rest - position_.other.held);
+    position_.gone = finished_ + led_;
+    if (table_.in_playoff()) position_.other.held = Cards::deck() - (hand_ + position_.gone);
+  }
+
+  // Makes up the finished tricks from these cards: with those that the melds have lost, and then with a
+  // guess.
+  void fill_in(Cards unseen) {
+    const Faces played =
+        played_from_melds(position_.own, table_.trump) | played_from_melds(position_.other, table_.trump);
+    const Cards lost(played & ~(finished_ + led_).any(), 0);
+    const int missing = 2 * tricks_ - finished_.size() - lost.size();
+    require(missing >= 0 && (lost - unseen).empty(),
+            "the melds lack " + to_text(lost) + ", which cannot all have been played");
+    const Cards among = unseen - lost;
+    Cards guess;
+    among.for_each([&](Card card) {
+      if (guess.size() < missing) guess.add(card);
+    });
+    finished_ = finished_ + lost + guess;
+    if (missing > 0 && guess != among) forgotten_ = {guess, among};
   }
 
   Hand melds(Field field, Cards possible) const {
-    const MeldSetting setting{possible, position_.gone, table_.trump, rules_.fresh_card};
+    const MeldSetting setting{possible, finished_ + led_, table_.trump, rules_,
+                              finished_.size() < 2 * tricks_};
     return fields_.read(field, [&](std::string_view text) { return parse_melds(text, setting); });
   }
 
@@ -187,26 +188,29 @@ class PositionReader {
   void read_dealer() {
     const bool first_trick = finished_.empty();
     const int usual = first_trick && table_.phase == Phase::kReply ? 0 : 1;
-    const int dealer = word(Field::kDealer, {"me i", "them they opponent"}).value_or(usual);
+    const int dealer = fields_.dealer().value_or(usual);
     require(!first_trick || dealer == usual, "the dealer does not lead to the first trick");
     table_.dealer = static_cast<std::uint8_t>(position_.seat ^ dealer);
   }
 
   void read_points() {
+    const bool guesses = !forgotten_.guess.empty();
     const int total = rules_.points(finished_);
     std::vector<int> won =
-        fields_.has(Field::kWon) ? fields_.read(Field::kWon, parse_points) : std::vector{total / 2};
+        fields_.has(Field::kWon) ? fields_.points(Field::kWon, rules_) : std::vector<int>();
+    forgotten_.won_given = guesses ? static_cast<int>(won.size()) : 0;
+    if (won.empty()) won.push_back(total / 2);
     if (won.size() == 1) won.push_back(std::max(total - won[0], 0));
-    require(won[0] + won[1] == total, "won adds up to " + std::to_string(won[0] + won[1]) +
-                                          ", but the cards gone are worth " + std::to_string(total));
-    const std::vector<int> least = rules_.counting == Counting::kRunning ? won : std::vector{0, 0};
-    const std::vector<int> scores =
-        fields_.has(Field::kScores) ? fields_.read(Field::kScores, parse_points) : least;
-    require(scores.size() == 2, "scores: give yours and then theirs, such as 120,80");
+    require(guesses || won[0] + won[1] == total, "won adds up to " + std::to_string(won[0] + won[1]) +
+                                                     ", but the cards gone are worth " +
+                                                     std::to_string(total));
+    const bool running = rules_.counting == Counting::kRunning;
+    require(!running || !guesses || fields_.has(Field::kScores),
+            "under a running count, a position with forgotten cards needs its scores");
+    const std::array least = running && !guesses ? std::array{won[0], won[1]} : std::array{0, 0};
+    const std::array scores = fields_.scores(rules_).value_or(least);
     for (const int side : {0, 1}) {
-      require(scores[side] < rules_.target, "a score of " + std::to_string(scores[side]) +
-                                                " has already won the match, whose target is " +
-                                                std::to_string(rules_.target));
+      require(scores[side] < rules_.target, "the cards won have already won the match");
       require(scores[side] >= least[side], "under a running count the scores include the cards won");
       table_.scores[position_.seat ^ side] = static_cast<std::uint16_t>(scores[side]);
       table_.card_points[position_.seat ^ side] = static_cast<std::uint16_t>(won[side]);
@@ -221,11 +225,18 @@ class PositionReader {
   Cards theirs_;
   Cards finished_;  // the cards of finished tricks
   Cards led_;
+  int tricks_ = 0;  // finished
+  bool has_upcard_ = false;
+  Forgotten forgotten_;
 };
 
 }  // namespace
 
-View parse_position(std::string_view text) { return PositionReader(text).read(); }
+View parse_position(std::string_view text) {
+  require(text.size() <= kLongestPosition,
+          "a position may have at most " + std::to_string(kLongestPosition) + " bytes");
+  return PositionReader(text).read();
+}
 
 std::string position_text(const View& view) {
   const Position& position = view.position;
@@ -239,17 +250,21 @@ std::string position_text(const View& view) {
     return std::to_string(points[seat]) + "," + std::to_string(points[seat ^ 1]);
   };
   const bool replies = table.phase == Phase::kReply;
-  const Cards finished = position.gone - Cards(replies ? table.led.bit() : 0, 0);
+  const auto& [guess, among, won_given] = view.forgotten;
+  const Cards finished = position.gone - Cards(replies ? table.led.bit() : 0, 0) - guess;
+  const Cards theirs = table.in_playoff() ? position.other.held - (among - guess) : position.other.held;
   add(Field::kHand, to_text(position.own.held));
   add(Field::kUpcard, to_text(position.upcard));
   add(Field::kLed, to_text(table.led), replies);
   add(Field::kTurn, "meld", table.phase == Phase::kMeld);
   add(Field::kMelds, melds_to_text(position.own, table.trump));
   add(Field::kTheirMelds, melds_to_text(position.other, table.trump));
-  add(Field::kTheirHand, to_text(position.other.held),
-      !table.in_playoff() && !position.other.concealed().empty());
+  add(Field::kTheirHand, to_text(theirs),
+      (!table.in_playoff() || view.forgets()) && theirs != position.other.face_up);
   add(Field::kGone, to_text(finished));
-  add(Field::kWon, both(table.card_points), !finished.empty());
+  add(Field::kTrick, std::to_string(table.trick + 1), view.forgets());
+  add(Field::kWon, both(table.card_points), view.forgets() ? won_given == 2 : !finished.empty());
+  add(Field::kWon, std::to_string(table.card_points[position.seat]), won_given == 1);
   add(Field::kScores, both(table.scores));
   add(Field::kDealer, table.dealer == position.seat ? "me" : "them");
   add(Field::kSeat, "1", position.seat == 1);

@@ -4,8 +4,10 @@ import itertools
 import math
 import statistics
 from collections import Counter
+from types import SimpleNamespace
 
 import pytest
+from tournament_support import user
 
 import pinochle_ai as pa
 
@@ -90,7 +92,14 @@ def test_a_view_and_its_text_agree_within_their_intervals():
         ({"action": "aces"}, ValueError, "aces is not legal: choose from pass"),
         ({"worlds": 0}, ValueError, "worlds must be from 1"),
         ({"agent": "oracle"}, ValueError, "typed position has none"),
-        ({"agent": "mine.py::Mine"}, TypeError, "built-in agents"),
+        ({"agent": "mine.py::Mine"}, ValueError, "cannot read the agent file"),
+        ({"agent": 7}, TypeError, "a class or object with act"),
+        (
+            {"agent": SimpleNamespace(act=lambda view: "double-aces")},
+            ValueError,
+            "chose double-aces, which is not legal",
+        ),
+        ({"luck": True}, ValueError, "needs a history"),
         ({"view": "hand=AS"}, TypeError, "a View or a Deal"),
         ({"view": pa.Deal(1).view(1)}, ValueError, "not this player's turn"),
     ],
@@ -189,3 +198,37 @@ def test_restrictions_have_one_spelling():
 def test_a_bad_restriction_lists_the_habits(text):
     with pytest.raises(ValueError, match=r"never must be habits.*exchange, dix"):
         pa.agent(f"policy:never={text}")
+
+
+def test_a_python_agent_gives_what_the_same_built_in_one_does():
+    class Greedy:
+        def __init__(self):
+            self.inner, self.last_trick = pa.agent("greedy"), 0
+
+        def act(self, view):
+            assert view.trick >= self.last_trick  # it is new to each playout
+            self.last_trick = view.trick
+            return str(self.inner.act(view))
+
+    view = pa.Deal(3).view(0)
+    first, second = view.legal_actions()[:2]
+    found = [
+        pa.what_if(view, first, second, agent=agent, opponent=opponent, worlds=20)
+        for agent, opponent in [
+            ("greedy", None),
+            (Greedy, None),
+            (user("Wrapper"), "greedy"),
+            ("greedy", SimpleNamespace(act=pa.agent("greedy").act)),
+        ]
+    ]
+    assert found[1:] == found[:1] * 3
+
+
+@pytest.mark.parametrize("dealer", [0, 1])
+def test_without_the_luck_a_gain_is_the_same_and_surer(dealer):
+    deal = pa.Deal(5, dealer=dealer)
+    actions = deal.legal_actions()[0], deal.legal_actions()[-1]
+    raw, net = (pa.what_if(deal, *actions, worlds=250, luck=luck) for luck in (False, True))
+    assert raw.gain_interval[0] < net.gain < raw.gain_interval[1]
+    assert net.gain_interval[1] - net.gain < 0.9 * (raw.gain_interval[1] - raw.gain)
+    assert net.win_gain == raw.win_gain

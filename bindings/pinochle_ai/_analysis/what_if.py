@@ -1,7 +1,12 @@
 """One action against another, in the same worlds."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
+from typing import cast
 
+from pinochle_ai._agents import AgentFile, construct, is_agent_class, names_a_file
+from pinochle_ai._agents import agent as agent_of
 from pinochle_ai._engine import Action, Agent, Card, Deal, View, what_if_endings
 from pinochle_ai._intervals import SWING, Interval, mean_of
 
@@ -25,23 +30,26 @@ def what_if(
     action: Action | Card | int | str,
     instead_of: Action | Card | int | str,
     *,
-    agent: Agent | str = "policy",
-    opponent: Agent | str | None = None,
+    agent: object = "policy",
+    opponent: object = None,
     worlds: int = 1000,
     seed: int = 0,
+    luck: bool = False,
 ) -> WhatIf:
-    """Forces `action`, and then `instead_of`, in the same worlds, and lets built-in agents finish the deal.
+    """Forces `action`, and then `instead_of`, in the same worlds, and lets agents finish the deal.
 
     Args:
         view: Its unseen cards are dealt uniformly. A `Deal` keeps both hands, and shuffles the stock.
-        agent: Plays on for the player to act, and sees only what that player may know.
+        agent: Plays on for the player to act, and sees only what that player may know. A spec, an
+            `Agent`, a class that is made anew for each playout, or an object that plays them all.
         opponent: Plays the other side; by default the same agent.
         seed: Decides the worlds and the agents' luck.
+        luck: Takes the luck of the draws out of the points, which narrows their interval.
     """
-    own = _built_in(agent)
-    other = own if opponent is None else _built_in(opponent)
+    own = _side(agent)
+    other = own if opponent is None else _side(opponent)
     (margins, chances), (other_margins, other_chances) = what_if_endings(
-        view, [action, instead_of], own, other, worlds, seed
+        view, [action, instead_of], own, other, worlds, seed, bool(luck)
     )
     # No world can hold a surprise once nothing is left to draw, nor can an action differ from itself.
     seen = view if isinstance(view, View) else view.view(view.player)
@@ -52,9 +60,19 @@ def what_if(
     return WhatIf(gain.mean, gain.interval, win_gain.mean, win_gain.interval, points, len(margins))
 
 
-def _built_in(agent: object) -> Agent:
+def _side(agent: object) -> Agent | Callable[[int], object]:
+    """A built-in agent, or what makes a Python one for each playout."""
     if isinstance(agent, Agent):
         return agent
-    if not isinstance(agent, str) or "::" in agent:
-        raise TypeError(f"a what-if is played by built-in agents, such as 'policy', not {agent!r}")
-    return Agent(agent, 0)
+    if isinstance(agent, str) and names_a_file(agent):
+        file = AgentFile.read(agent)
+        return partial(construct, file.load(), file.options)
+    if isinstance(agent, str):
+        return cast(Agent, agent_of(agent, 0))
+    if isinstance(agent, type) and is_agent_class(agent):
+        return partial(construct, agent, {})
+    if callable(getattr(agent, "act", None)):
+        return lambda _: agent
+    raise TypeError(
+        f"an agent is a spec such as 'policy', or a class or object with act(view), not {agent!r}"
+    )

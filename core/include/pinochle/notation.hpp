@@ -20,8 +20,8 @@ std::string to_text(Cards cards);
 std::string to_text(std::span<const Card> cards);
 std::string actions_to_text(Actions actions);
 
-// Reads cards as people type them: "TS", "10s", "♠X", "ten of spades", with or without separators.
-// A third copy is an error.
+// Reads cards as people type them: "TS", "10s", "♠X", "ten of spades", with or without separators, or
+// grouped by suit: "♥AKQ9 ♠AQJ". A third copy is an error.
 std::vector<Card> parse_cards(std::string_view text);
 Card parse_card(std::string_view text);
 Suit parse_suit(std::string_view text);

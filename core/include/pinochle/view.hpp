@@ -13,6 +13,15 @@ namespace pinochle {
 
 class Deal;
 
+// The cards of finished tricks that a typed position left out.
+struct Forgotten {
+  Cards guess;        // stands for them in the position
+  Cards among;        // the cards that they may be
+  int won_given = 0;  // how many of the two players' card points were typed
+
+  bool operator==(const Forgotten&) const = default;
+};
+
 struct View {
   Rules rules;
   Position position;
@@ -21,10 +30,14 @@ struct View {
   Cards dealt;                           // the player's first twelve cards
   Card turned;                           // the upcard before any exchange
   std::array<Card, kStockTricks> draws;  // the player's own: one for each stock trick completed
+  Forgotten forgotten = {};
 
   // A position without its past, as someone typed it. The deal's margin counts from its scores.
   static View typed(const Position& position, const Rules& rules);
   bool is_typed() const { return dealt.empty(); }
+  bool forgets() const { return !forgotten.guess.empty(); }
+  // With a random guess at the forgotten cards, taken for the truth.
+  View guessed(std::uint64_t seed) const;
 
   Actions legal() const { return position.legal(rules); }
   int draw_count() const {

@@ -4,6 +4,7 @@
 #include <stdexcept>
 
 #include "agents/decision.hpp"
+#include "agents/guesses.hpp"
 #include "agents/registry.hpp"
 #include "networks/large_evaluator.hpp"
 
@@ -91,9 +92,11 @@ Agent Agent::with_seed(std::uint64_t seed) const {
 }
 
 Action Agent::act(const View& view, const Poll& poll) const {
+  if (view.forgets()) return act_over_guesses(*this, view, poll);
   return player_->act(turn(view, nullptr, poll));
 }
 Analysis Agent::analyse(const View& view, const Poll& poll) const {
+  if (view.forgets()) return analyse_over_guesses(*this, view, poll);
   return player_->analyse(turn(view, nullptr, poll));
 }
 Action Agent::cheat(const Deal& deal, const Poll& poll) const {

@@ -187,13 +187,13 @@ bool leads_to_chance(const TracedState& world, Action action, const Rules& rules
 
 }  // namespace
 
-double luck(const Deal& deal, const Model& model) {
+double luck(const Deal& deal, const Model& model, int first_trick) {
   const Rules& rules = deal.rules();
   const std::unique_ptr<Evaluator> evaluator = model.evaluator(without_target(rules));
   TracedState world = start_of(deal, deal.deck(), rules);
   double total = 0;
   for (const Event& event : deal.history()) {
-    if (leads_to_chance(world, event.action, rules))
+    if (world.state.table.trick >= first_trick && leads_to_chance(world, event.action, rules))
       total += luck_of_first(margins_to_come(after_every_draw(world, event.action, rules), *evaluator));
     world.apply(event.action, rules);
   }

@@ -12,7 +12,8 @@ namespace pinochle {
 // For player 0, in points: over the draws so far, the value network's estimate after the cards that came,
 // less its mean over all that could have come. Whatever the weights, its expectation is zero for players
 // who cannot see the stock, so a margin less the luck has the same mean and, with good weights, less noise.
-double luck(const Deal& deal, const Model& model);
+// The draws of the tricks before `first_trick` are left out.
+double luck(const Deal& deal, const Model& model, int first_trick = 0);
 
 // Who plays a seat in the rollouts that judge the luck. A poor likeness leaves more noise, and no bias.
 struct StandIn {

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <stdexcept>
 
+#include "analysis/luck.hpp"
 #include "pinochle/notation.hpp"
 #include "pinochle/sampler.hpp"
 #include "pinochle/search/pinochle_game.hpp"
@@ -13,7 +14,7 @@ namespace {
 
 // Stands in for a Deal behind a typed position, which has no deck.
 struct TypedWorld {
-  const View& start;
+  View start;
   State now;
 
   const Rules& rules() const { return start.rules; }
@@ -56,6 +57,18 @@ Action choice_of(const Agent& agent, const TypedWorld& world, const Poll& poll) 
   return agent.act(View::typed(world.now.position(world.now.player()), world.rules()), poll);
 }
 
+double luck_since(int trick, const Deal& deal, const Model& judge) { return luck(deal, judge, trick); }
+
+double luck_since(int /*trick*/, const TypedWorld& /*world*/, const Model& /*judge*/) {
+  throw std::invalid_argument("taking out the luck needs a history, and a typed position has none");
+}
+
+using Agents = std::array<Agent, 2>;
+
+Agents agents_for(const Sides& sides, std::uint64_t seed) {
+  return {sides.agents[0](derive_seed(seed, 1)), sides.agents[1](derive_seed(seed, 2))};
+}
+
 bool plays_playoff_exactly(const Agent& agent) {
   return std::ranges::any_of(agent.options(), [](const Agent::OptionInfo& option) {
     return option.name == "solver" && option.value == Options::Value(true);
@@ -71,13 +84,14 @@ bool is_out_of_reach(const State& state, const Rules& rules) {
 class Branches {
  public:
   Branches(const View& view, std::span<const Action> actions, const Sides& sides, const Poll& poll)
-      : actions_(actions),
-        sides_(sides),
-        poll_(poll),
-        seat_(view.position.seat),
-        exact_(std::ranges::all_of(sides, plays_playoff_exactly)),
-        stock_is_seen_(std::ranges::any_of(sides, &Agent::cheats)),
-        endings_(actions.size()) {
+      : actions_(actions), sides_(sides), poll_(poll), seat_(view.position.seat), endings_(actions.size()) {
+    const Agents agents = agents_for(sides, 0);
+    exact_ = std::ranges::all_of(agents, plays_playoff_exactly);
+    stock_is_seen_ = std::ranges::any_of(agents, &Agent::cheats);
+    if (stock_is_seen_ && view.is_typed())
+      throw std::invalid_argument("oracle needs a whole deal, and a typed position has none");
+    if (stock_is_seen_ && sides.judge != nullptr)
+      throw std::invalid_argument("oracle sees the stock, so its luck cannot be taken out");
     if (view.legal() == 0) throw std::invalid_argument("it is not this player's turn");
     for (const Action action : actions) {
       if ((view.legal() & bit_of(action)) == 0)
@@ -88,15 +102,16 @@ class Branches {
 
   template <class AnyWorld>
   void play(const AnyWorld& world, std::uint64_t seed) {
-    const Sides sides = {sides_[0].with_seed(derive_seed(seed, 1)),
-                         sides_[1].with_seed(derive_seed(seed, 2))};
     const PinochleGame match(world.rules(), Objective::kMatch);
     for (std::size_t i = 0; i < actions_.size(); ++i) {
       if (poll_) poll_();
-      const Table end = played_out(world, actions_[i], sides);
+      AnyWorld played = world;
+      const Table end = played_out(played, actions_[i], agents_for(sides_, seed));
+      const double chance =
+          sides_.judge != nullptr ? luck_since(world.state().table.trick, played, *sides_.judge) : 0;
       const auto tallied = [&](int seat) { return end.scores[seat] - world.start_scores()[seat]; };
-      endings_[i].push_back(
-          {tallied(seat_) - tallied(seat_ ^ 1), match.shown(reward_for(seat_, match.reward(end)))});
+      endings_[i].push_back({tallied(seat_) - tallied(seat_ ^ 1) - (seat_ == 0 ? chance : -chance),
+                             match.shown(reward_for(seat_, match.reward(end)))});
     }
   }
 
@@ -104,14 +119,14 @@ class Branches {
 
  private:
   template <class AnyWorld>
-  Table played_out(AnyWorld world, Action forced, const Sides& sides) const {
+  Table played_out(AnyWorld& world, Action forced, const Agents& agents) const {
     apply(world, forced);
     const State& state = world.state();
     while (!state.is_over()) {
       // One solution gives what both agents would reach card by card.
       if (exact_ && state.table.in_playoff() && is_out_of_reach(state, world.rules()))
         return solved_table(thread_solver(world.rules()), state, world.rules());
-      apply(world, choice_of(sides[state.player() ^ seat_], world, poll_));
+      apply(world, choice_of(agents[state.player() ^ seat_], world, poll_));
     }
     return state.table;
   }
@@ -142,13 +157,11 @@ std::vector<std::vector<Ending>> what_if(const View& view, std::span<const Actio
                                          const Sides& sides, int worlds, std::uint64_t seed,
                                          const Poll& poll) {
   Branches branches(view, actions, sides, poll);
-  if (view.is_typed() && std::ranges::any_of(sides, &Agent::cheats))
-    throw std::invalid_argument("oracle needs a whole deal, and a typed position has none");
-  const Sampler sampler(view.position);
   for (int world = 0; world < worlds; ++world) {
     const std::uint64_t luck = derive_seed(seed, world);
     if (Rng rng(luck); view.is_typed()) {
-      branches.play(TypedWorld{view, sampler(rng)}, luck);
+      const View start = view.guessed(derive_seed(luck, 0));
+      branches.play(TypedWorld{start, Sampler(start.position)(rng)}, luck);
     } else {
       branches.play(view.sample(luck), luck);
     }

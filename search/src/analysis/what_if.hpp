@@ -3,6 +3,7 @@
 
 #include <array>
 #include <cstdint>
+#include <functional>
 #include <span>
 #include <vector>
 
@@ -12,12 +13,16 @@ namespace pinochle {
 
 // How a deal ended for the player whose action was forced.
 struct Ending {
-  int margin = 0;  // of the points tallied in this deal
+  double margin = 0;  // of the points tallied in this deal
   double win_chance = 0;
 };
 
-// The forced player's agent, then the opponent's.
-using Sides = std::array<Agent, 2>;
+struct Sides {
+  // Each makes an agent for one playout from a seed: the forced player's, then the opponent's.
+  std::array<std::function<Agent(std::uint64_t)>, 2> agents;
+  // If there is one, the luck of the draws to come is taken out of the margins.
+  const Model* judge = nullptr;
+};
 
 // By action, then by world. The unseen cards are dealt uniformly.
 // Both throw std::invalid_argument for an action that is not legal.

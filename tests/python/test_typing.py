@@ -1,0 +1,216 @@
+"""Positions as card players type them, and as their editors and phones save them."""
+
+import pickle
+import unicodedata
+from collections import Counter
+
+import pytest
+from tournament_support import cli, cli_json
+
+import pinochle_ai as pa
+
+CLEAN = {
+    "hand": "hand: AH KH QH 9H AS QS JS AD JD TC KC 9C",
+    "upcard": "upcard: TH",
+    "gone": "gone: 9D 9S JC JC 9S 9D",
+    "mine": "melds: marriage:H",
+    "theirs": "their melds: kings",
+    "scores": "scores: 40,80",
+}
+QUICK = ("--agent", "champion:iterations=40")
+
+
+def text(**changed):
+    return "\n".join((CLEAN | changed).values())
+
+
+def position(**changed):
+    return pa.parse_position(text(**changed))
+
+
+@pytest.mark.parametrize(
+    "hand",
+    [
+        "♥AKQ9 ♠AQJ ♦AJ ♣10K9",
+        "♥ A K Q 9\n♠ A Q J\n♦ A J\n♣ 10 K 9",
+        "H: AKQ9, S: AQJ, D: AJ, C: TK9",
+        "Hearts: A, K, Q, 9; Spades: A, Q, J; Diamonds: A, J; Clubs: 10, K, 9",
+        "AKQ9♡ AQJ♤ AJ♢ 10K9♧",
+        "A-K-Q-9 of hearts, ace, queen and jack of spades, AJd 10K9c",
+        "❤️AKQ9 ♠️AQJ ♦️AJ ♣️10K9",
+        "♥AKQ9 AS QS JS ♦AJ TC KC 9C",
+        "\U0001f0b1\U0001f0be\U0001f0bd\U0001f0b9 \U0001f0a1\U0001f0ad\U0001f0ab AD JD \U0001f0da KC 9C",
+        "\uff21\uff28\u3000KH\u2009QH\u202f\u06f9H\u200f AS QS JS AD JD \u0661\u0660C KC 9C",
+    ],
+)
+def test_a_hand_may_be_grouped_and_use_any_glyph(hand):
+    assert position(hand=f"hand: {hand}") == position()
+
+
+@pytest.mark.parametrize("hand", ["♥AK ♠- ♦Q ♣J", "♥ A K ♠ ♦ Q ♣ J", "H: AK S: void D: Q C: J"])
+def test_a_void_suit_takes_no_card_from_its_neighbour(hand):
+    assert pa.parse_cards(hand) == pa.parse_cards("AH KH QD JC")
+
+
+@pytest.mark.parametrize("cards", ["AS H KD", "♥AK Q, ♠", "A K", "kings", "A, S"])
+def test_a_rank_or_suit_that_is_left_over_is_refused(cards):
+    with pytest.raises(ValueError, match="is not a card"):
+        pa.parse_cards(cards)
+
+
+def test_every_digit_and_space_in_living_use_is_read():
+    for character in map(chr, [*range(0x10000), *range(0x1D7CE, 0x1D800)]):
+        if unicodedata.category(character) == "Nd":
+            assert position(scores=f"scores: {character},80").scores == (int(character), 80)
+        elif unicodedata.category(character) in ("Zs", "Zl", "Zp"):
+            assert position(upcard=f"upcard:{character}TH") == position()
+
+
+@pytest.mark.parametrize(
+    ("said", "meant"),
+    [
+        ("KC KD KH KS", "kings"),
+        ("kings around", "kings"),
+        ("80 kings", "kings"),
+        ("Eighty Kings.", "kings"),
+        ("four kings (80)", "kings"),
+        ("kings for 80 points", "kings"),
+        ("a hundred aces and 60 queens", "aces queens"),
+        ("800 kings", None),
+        ("diamond marriage", "marriage:D"),
+        ("K♦, Q♦", "marriage:D"),
+        ("KQ of diamonds", "marriage:D"),
+        ("marriage KD QD", "marriage:D"),
+        ("common marriage of diamonds +20", "marriage:D"),
+        ("royal marriage in hearts", "marriage:H"),
+        ("marriage in trumps", "marriage:H"),
+        ("marriage:S trump marriage", "marriage:S marriage:H"),
+        ("kings diamond marriage", "kings marriage:D"),
+        ("KS QS JD", "marriage:S pinochle"),
+        ("KS QS, QS JD", "marriage:S pinochle"),
+        ("40 pinochle, nine of trumps", "pinochle dix"),
+        ("pinochle QS JD", "pinochle"),
+        ("AH TH KH QH JH", "run"),
+        ("150 trump", "run"),
+        ("flush in hearts", "run"),
+    ],
+)
+def test_melds_are_named_by_their_cards_or_in_table_talk(said, meant):
+    if meant is None:
+        with pytest.raises(ValueError, match="double-kings needs a KC"):
+            position(theirs=f"their melds: {said}")
+    else:
+        assert position(theirs=f"their melds: {said}") == position(theirs=f"their melds: {meant}")
+
+
+@pytest.mark.parametrize(
+    "changed",
+    [
+        {"upcard": "trump: 10♥"},
+        {"upcard": "upcard: TH; trump: TH"},
+        {"more": "trick: 4"},
+        {"more": "stock: 17"},
+        {"more": "Stock: 18; Trick: 4"},
+        {"scores": "Score: 40 \u2013 80."},
+        {"theirs": "Opponent\u2019s\u00a0melds\uff1a kings"},
+        {name: f"\u2022 **{line.replace(':', ':**', 1)} # why" for name, line in CLEAN.items()},
+    ],
+)
+def test_another_spelling_is_the_same_position(changed):
+    assert position(**changed) == position()
+
+
+@pytest.mark.parametrize(
+    ("scores", "meant"),
+    [
+        ("1,020 to 980", (1020, 980)),
+        ("980,1,020", (980, 1020)),
+        ("1 020-1.100", (1020, 1100)),
+        ("5,120", (5, 120)),
+    ],
+)
+def test_scores_may_mark_their_thousands(scores, meant):
+    assert position(scores=f"scores: {scores}", rules="rules: standard:target=1500").scores == meant
+
+
+@pytest.mark.parametrize(
+    ("changed", "reason"),
+    [
+        ({"upcard": "upcard: TH; stack: 19"}, "'stack' is not a field"),
+        ({"upcard": "upcard: TH stack: 19"}, "'stack' is not a field"),
+        ({"more": "cards left: 19"}, "'cards left' is not a field"),
+        ({"more": "rules: classic\nweather: fine"}, "'weather' is not a field"),
+        ({"upcard": "upcard: TH\ngame scores: 4,2", "scores": ""}, "'game scores' is not a field"),
+        ({"more": "their score: 5"}, "'their score' is not a field"),
+        ({"scores": "scores: 1,020", "rules": "rules: standard:target=1500"}, "yours and then theirs"),
+        ({"scores": "scores: 1,200", "rules": "rules: standard:target=1500"}, "yours and then theirs"),
+        ({"theirs": "their melds: 60 kings"}, "no meld is called 60 kings"),
+        ({"theirs": "their melds: run in spades"}, "must be in trump, which is H"),
+        ({"theirs": "their melds: marriage"}, "needs its suit"),
+        ({"theirs": "their melds: roundhouse"}, "'roundhouse' is not a meld"),
+        ({"more": "trick: 3"}, "gone has 6 cards, but 2 tricks are finished"),
+        ({"more": "trick: 4; stock: 11"}, "this is trick 7"),
+        ({"more": "trick: 5; won: 100,0"}, "no cards that may have been forgotten fit"),
+        ({"more": "trick: 5; rules: american", "scores": ""}, "needs its scores"),
+        ({"hand": r"{\rtf1 hand: AH"}, "rich text"),
+        ({"upcard": "upcard: 10\ufffd"}, "line 2 .* UTF-8"),
+    ],
+)
+def test_what_cannot_be_read_is_named(changed, reason):
+    with pytest.raises(ValueError, match=reason):
+        position(**changed)
+
+
+@pytest.mark.parametrize(
+    "more", ["trick: 7", "stock: 11", "trick: 7; won: 20", "trick: 7; won: 20,10", "trick: 13"]
+)
+def test_forgotten_cards_stay_unseen_and_are_written_so(more):
+    view = position(more=more)
+    assert (view.trick, view.gone, len(view.unseen)) == (
+        13 if "13" in more else 7,
+        position().gone,
+        25 + (view.trick > 12),
+    )
+    assert pa.parse_position(view.to_text()) == view == pickle.loads(pickle.dumps(view))
+
+
+def test_the_cards_that_a_meld_has_lost_are_not_forgotten():
+    lost = {"theirs": "their melds: kings(KC KH)"}
+    assert position(**lost, more="trick: 5") == position(**lost, gone=CLEAN["gone"] + " KD KS")
+
+
+def test_guesses_at_forgotten_cards_are_even():
+    view = position(more="trick: 7")
+    guesses = Counter(card for seed in range(2000) for card in pa._engine.guessed(view, seed).gone)
+    guesses.subtract(view.gone * 2000)
+    assert {card for card in guesses if guesses[card]} == set(view.unseen)
+    for card, copies in Counter(view.unseen).items():
+        assert guesses[card] / 2000 == pytest.approx(copies * 6 / 25, abs=0.05)
+
+
+def test_an_analysis_averages_over_forgotten_cards_and_says_so():
+    # One card is forgotten. The opponent holds the other of AS and 9S, and so takes the ten or not.
+    gone = Counter(map(pa.Card, [*range(24)] * 2)) - Counter(pa.parse_cards("TS AS 9S"))
+    start = f"hand: TS; trump: H; won: 100; gone: {' '.join(map(str, gone.elements()))}"
+    ends = [cli_json("analyse", f"{start} {card}")["actions"][0]["points"] for card in ("AS", "9S")]
+    assert ends == pytest.approx([20, -30], abs=0.01)
+    found = cli_json("analyse", start, "trick: 24")
+    low, high = found["actions"][0]["points_interval"]
+    assert -30 < low < -5 < high < 20
+    assert (found["forgotten"], "line" in found) == (1, False)
+    assert "averages over 6 forgotten cards" in cli("analyse", text(more="trick: 7"), *QUICK).stdout
+    [value] = (
+        pa.agent("champion:iterations=10,objective=points")
+        .analyse(pa.parse_position(f"{start}; trick: 24"))
+        .actions
+    )
+    assert value.error > 1
+
+
+def test_what_cannot_average_over_forgotten_cards_refuses_them():
+    view = position(more="trick: 7")
+    assert pa.agent("policy").act(view) in view.legal_actions()
+    assert pa.what_if(view, "9C", "AH", worlds=50).gain > 0
+    for call in (view.observation, lambda: pa.Networks().value([view]), lambda: pa.Search(view, "ismcts")):
+        with pytest.raises(ValueError, match="leaves some out"):
+            call()
