@@ -143,7 +143,7 @@ def test_the_printed_review_marks_the_cost(tmp_path):
     actions = " ".join([*FIELDS["actions"].split()[:36], "pass"])
     file = written(tmp_path, json.dumps(FIELDS | {"actions": actions, "final_scores": None}))
     shown = cli("replay", file, "--review", "--agent", REVIEWER).stdout
-    assert "pass ?[queens +60.0]" in shown
+    assert re.search(r"pass \?\?\[queens \+60.0, \+\d\.\d%\]", shown)
     assert "Unfinished" in shown
 
 

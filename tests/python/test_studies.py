@@ -8,7 +8,16 @@ from pathlib import Path
 import pytest
 
 EXPERIMENTS = Path(__file__).parents[2] / "experiments"
-STUDIES = ["melds", "marriage_before_run", "holding_melds", "dix", "leads_and_trumps", "luck_and_skill"]
+STUDIES = [
+    "melds",
+    "marriage_before_run",
+    "holding_melds",
+    "dix",
+    "leads",
+    "taking_tricks",
+    "near_target",
+    "luck_and_skill",
+]
 
 
 def row_labels(markdown):

@@ -8,10 +8,11 @@ from typing import Any
 
 import jinja2
 
-from pinochle_ai._analysis.appraisal import Review
 from pinochle_ai._analysis.moves import STOCK_TRICKS, Move, arranged, moves_of, start_of, trick_winner
-from pinochle_ai._analysis.records import SEATS, Record
-from pinochle_ai._engine import Card, Deal, Match, View
+from pinochle_ai._analysis.records import SEATS
+from pinochle_ai._analysis.review import GRADES, Annotated, Review
+from pinochle_ai._analysis.terminal import figure
+from pinochle_ai._engine import Card, Deal, Match, View, forgotten_in
 
 MOST_DEALS_ON_A_PAGE = 100
 
@@ -30,37 +31,44 @@ class _Side:
 @functools.cache
 def templates() -> jinja2.Environment:
     loader = jinja2.PackageLoader("pinochle_ai._analysis", "templates")
-    return jinja2.Environment(
+    environment = jinja2.Environment(
         loader=loader, autoescape=True, trim_blocks=True, lstrip_blocks=True, undefined=jinja2.StrictUndefined
     )
+    environment.filters["figure"] = lambda *given: figure(*given).replace("+-", "±\u00a0")
+    environment.globals |= {"GRADES": GRADES, "trick_winner": trick_winner}
+    return environment
 
 
 def picture(shown: View | Deal | Match) -> str:
     """A view shows the backs of the cards that its player cannot see."""
     if isinstance(shown, View):
-        table = _table([shown], SEATS)
+        table = table_of([shown], SEATS)
     else:
         deal = shown.deal if isinstance(shown, Match) else shown
         moves = moves_of(deal)
-        table = _table([deal.view(0), deal.view(1)], SEATS, moves[-1] if moves else None)
+        table = table_of([deal.view(0), deal.view(1)], SEATS, moves[-1] if moves else None)
     return templates().get_template("picture.html.jinja").render(table=table)
 
 
-def page(deals: Iterable[tuple[Record, Sequence[Move], Sequence[Review] | None]]) -> str:
-    shown = [{"record": stored, "steps": _steps(stored, moves, reviews)} for stored, moves, reviews in deals]
+def page(deals: Iterable[Annotated]) -> str:
+    shown = [{"annotated": one, "steps": _steps(one)} for one in deals]
     return templates().get_template("replay.html.jinja").render(deals=shown)
 
 
-def _steps(stored: Record, moves: Sequence[Move], reviews: Sequence[Review] | None) -> list[dict[str, Any]]:
-    def step(deal: Deal, move: Move | None, review: Review | None) -> dict[str, Any]:
-        table = _table([deal.view(0), deal.view(1)], stored.names, move)
-        return {"table": table, "move": move, "review": review, "taker": move and trick_winner(move)}
+def _steps(annotated: Annotated) -> list[dict[str, Any]]:
+    stored = annotated.record
 
-    after = (step(move.after, move, reviews[n] if reviews else None) for n, move in enumerate(moves))
+    def step(deal: Deal, move: Move | None, review: Review | None) -> dict[str, Any]:
+        table = table_of([deal.view(seat) for seat in stored.seats], stored.names, move)
+        return {"table": table, "move": move, "review": review}
+
+    after = (
+        step(move.after, move, found) for move, found in zip(annotated.moves, annotated.reviews, strict=True)
+    )
     return [step(start_of(stored.deal), None, None), *after]
 
 
-def _table(views: Sequence[View], names: Sequence[str], last: Move | None = None) -> dict[str, Any]:
+def table_of(views: Sequence[View], names: Sequence[str], last: Move | None = None) -> dict[str, Any]:
     """The first view's player sits at the bottom. A trick that `last` completed still lies there."""
     view = views[0]
     hands = {seen.player: seen.hand for seen in views}
@@ -74,7 +82,7 @@ def _table(views: Sequence[View], names: Sequence[str], last: Move | None = None
 
     def side(seat: int) -> _Side:
         face_up = view.face_up(seat)
-        concealed: Sequence[Card | None] = [None] * (len(view.unseen) - stock)
+        concealed: Sequence[Card | None] = [None] * (len(view.unseen) - stock - forgotten_in(view))
         if seat in hands:
             concealed = arranged((Counter(hands[seat]) - Counter(face_up)).elements(), view.trump)
         figures = view.scores[seat], view.card_points[seat]

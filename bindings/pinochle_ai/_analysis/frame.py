@@ -5,10 +5,11 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, cast
 
-from pinochle_ai._analysis import appraisal
-from pinochle_ai._analysis.moves import moves_of, takings
+from pinochle_ai._analysis.appraisal import searcher
+from pinochle_ai._analysis.moves import takings
 from pinochle_ai._analysis.records import Record, read_records, record_of
-from pinochle_ai._engine import Agent, Deal, Match
+from pinochle_ai._analysis.review import REVIEWER, annotate
+from pinochle_ai._engine import Deal, Match, View
 from pinochle_ai._extras import require
 from pinochle_ai._tournaments.results import Results
 
@@ -24,23 +25,26 @@ _TYPES = {
     "final_margin": "Int64",
     "position": "string",
 }
-_REVIEW_TYPES = {"best": "string", "cost": "float64", "cost_error": "float64"}
+_REVIEW_TYPES = {
+    "best": "string",
+    **dict.fromkeys(("cost", "cost_error", "win_cost", "win_cost_error"), "float64"),
+    "grade": "string",
+}
 
-Source = str | os.PathLike[str] | Results | Match | Deal | Iterable[Deal]
+Source = str | os.PathLike[str] | Results | Match | Deal | View | Iterable[Deal | View]
 
 
 def decisions(deals: Source, *, review: bool | str = False, seed: int = 0) -> "pandas.DataFrame":
     """One row for each action of the deals. docs/analysis.md lists the columns.
 
     Args:
-        deals: A file that `pinochle replay` reads, a tournament's `Results`, a `Match`, or deals.
+        deals: A file that `pinochle replay` reads, a tournament's `Results`, a `Match`, deals, or views.
+            A record or a view gives the rows of its player alone.
         review: Adds the best action and the cost of the one taken. True, or the spec of a search to ask.
         seed: Decides the review's worlds.
     """
     frame = require("pandas", extra="data").DataFrame
-    reviewer = (
-        appraisal.searcher(review if isinstance(review, str) else appraisal.REVIEWER) if review else None
-    )
+    reviewer = searcher(review if isinstance(review, str) else REVIEWER).spec if review else None
     types = _TYPES | (_REVIEW_TYPES if reviewer else {})
     rows = [row for stored in _records(deals) for row in _rows(stored, reviewer, seed)]
     return cast("pandas.DataFrame", frame(rows, columns=list(types)).astype(types))
@@ -61,20 +65,22 @@ def _records(source: Source) -> Iterator[Record]:
             else [source]
         )
         for number, deal in enumerate(deals, 1):
-            if not isinstance(deal, Deal):
-                raise TypeError(f"decisions come from a file, Results, a Match or deals, not {deal!r}")
-            yield Record(number, deal)
+            if not isinstance(deal, Deal | View):
+                raise TypeError(f"decisions come from a file, Results, a Match, deals or views, not {deal!r}")
+            yield Record(number, deal) if isinstance(deal, Deal) else record_of(number, deal)
 
 
-def _rows(stored: Record, reviewer: Agent | None, seed: int) -> Iterator[list[Any]]:
+def _rows(stored: Record, reviewer: str | None, seed: int) -> Iterator[list[Any]]:
     lead = sum(takings(stored.deal, 0)) - sum(takings(stored.deal, 1))
-    for move in moves_of(stored.deal):
+    annotated = annotate(stored, reviewer, seed)
+    for move, found in zip(annotated.moves, annotated.reviews, strict=True):
+        if move.player not in stored.seats:
+            continue
         view = move.view
         row: list[Any] = [stored.number, view.trick, view.phase, move.player, stored.names[move.player]]
         row += [view.trump, " ".join(map(str, view.hand)), None if view.led is None else str(view.led)]
         row += [str(move.action), len(view.legal_actions()), move.points]
         row += [(lead, -lead)[move.player] if stored.deal.is_over else None, view.to_text()]
-        if reviewer:
-            found = appraisal.review(move, reviewer, seed)
-            row += [str(found.best), *found.cost]
+        if found:
+            row += [str(found.best), *found.cost, *found.win_cost, found.grade and found.grade.name]
         yield row

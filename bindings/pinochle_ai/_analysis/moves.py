@@ -3,10 +3,11 @@
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass
+from itertools import takewhile
 
 from pinochle_ai._engine import Action, Card, Deal, View, record
 
-PASS, EXCHANGE = Action("pass"), Action("exchange")
+PASS = Action("pass")
 STOCK_TRICKS = 12
 
 
@@ -24,14 +25,18 @@ class Move:
     @property
     def moment(self) -> str:
         """As `--at` takes it."""
-        history = self.view.history
-        exchanged = bool(history) and history[-1][1] == EXCHANGE
-        return f"{self.view.trick}:{'meld2' if exchanged else self.view.phase}"
+        declared = list(takewhile(lambda event: event[1].card is None, reversed(self.view.history)))
+        again = len(declared) + 1 if declared and self.view.phase == "meld" else ""
+        return f"{self.view.trick}:{self.view.phase}{again}"
 
     @property
     def points(self) -> int:
         """What it scores as a meld, an exchange or a dix."""
         return _declared(self.after, self.player) - _declared(self.before, self.player)
+
+    def drawn_by(self, player: int) -> Card | None:
+        draws = self.after.view(player).draws
+        return draws[-1] if len(draws) > len(self.view.draws) else None
 
 
 def takings(deal: Deal, player: int) -> tuple[int, int, int]:
@@ -59,7 +64,7 @@ def moves_of(deal: Deal) -> list[Move]:
 
 
 def move_at(deal: Deal, moment: str) -> Move:
-    found = re.fullmatch(r"\s*0*(\d{1,2})[\s:.-]*(lead|reply|meld2?)?\s*", moment.lower())
+    found = re.fullmatch(r"\s*0*(\d{1,2})[\s:.-]*(lead|reply|meld[23]?)?\s*", moment.lower())
     if not found:
         raise ValueError(f"{moment!r} is not a moment: write a trick and lead, reply or meld, as in 7:reply")
     wanted, moves = f"{found[1]}:{found[2] or 'lead'}", moves_of(deal)

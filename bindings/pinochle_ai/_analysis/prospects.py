@@ -1,10 +1,22 @@
 """What is to come from a position: melds and the opponent's cards, or in the playoff the exact line."""
 
 from dataclasses import dataclass
+from statistics import fmean
 
-from pinochle_ai._engine import Action, Agent, Card, View, outlook, solve_playoff
+from pinochle_ai._engine import (
+    Action,
+    Agent,
+    Card,
+    View,
+    derive_seed,
+    forgotten_in,
+    guessed,
+    outlook,
+    solve_playoff,
+)
 
 WORLDS = 1000
+_GUESSES = 250  # at forgotten cards
 
 
 @dataclass(frozen=True)
@@ -28,12 +40,27 @@ class Line:
     other_points: int
 
 
+def what_lies_ahead(view: View, seed: int = 0) -> Prospects | Line | None:
+    """Nothing for a playoff with forgotten cards, which has no one line."""
+    if view.upcard is not None:
+        return prospects(view, seed)
+    return None if forgotten_in(view) else exact_line(view)
+
+
 def prospects(view: View, seed: int = 0) -> Prospects:
+    seeds = [derive_seed(seed, guess) for guess in range(_GUESSES)] if forgotten_in(view) else [seed]
     # Even without a history the belief network beats the bare odds, which are exact at the first lead.
-    melds, concealed = outlook(view, Agent("policy", 0), bool(view.gone), WORLDS, seed)
-    chances = [MeldChance(*meld) for meld in melds if meld[2] > 0]
+    infers = view.trick > 1 or bool(view.gone)
+    found = [
+        outlook(guessed(view, one), Agent("policy", 0), infers, WORLDS // len(seeds), one) for one in seeds
+    ]
+    chances = [
+        MeldChance(*same[0][:2], fmean(meld[2] for meld in same), fmean(meld[3] for meld in same))
+        for same in zip(*(melds for melds, _ in found), strict=True)
+    ]
     chances.sort(key=lambda chance: (-chance.declared, -chance.drawn))
-    return Prospects(chances, {card: concealed[card] for card in view.unseen})
+    concealed = {card: fmean(shares[card] for _, shares in found) for card in view.unseen}
+    return Prospects([chance for chance in chances if chance.drawn > 0], concealed)
 
 
 def exact_line(view: View) -> Line:

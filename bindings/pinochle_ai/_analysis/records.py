@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from pinochle_ai._analysis.rows import field_name, rows_of
-from pinochle_ai._engine import Deal, Rules
+from pinochle_ai._engine import Deal, Rules, View
 from pinochle_ai._text import printable
 
 FORMAT = 1
@@ -21,6 +21,17 @@ class Record:
     deal: Deal
     names: tuple[str, str] = SEATS  # fit to print
     fields: Mapping[str, Any] = field(default_factory=dict)
+    # The player who wrote it down, if it is from one side. The cards that they did not see are made up.
+    seat: int | None = None
+
+    @property
+    def seats(self) -> tuple[int, ...]:
+        """The players whose cards are known."""
+        return (0, 1) if self.seat is None else (self.seat,)
+
+    def require_whole(self, purpose: str) -> None:
+        if self.seat is not None:
+            raise ValueError(f"{purpose} needs the cards of both players, and this is one player's record")
 
 
 def parse_numbers(text: str) -> list[range]:
@@ -54,6 +65,9 @@ def read_records(path: Path, numbers: list[range] | None = None) -> Iterator[Rec
 
 
 def record_of(number: int, row: object) -> Record:
+    if isinstance(row, View):
+        names = ("you", "them") if row.player == 0 else ("them", "you")
+        return Record(number, row.sample(0), names, seat=row.player)
     if not isinstance(row, dict):
         raise ValueError("a deal is an object with a deck and actions")
     fields = {field_name(name): value for name, value in row.items() if not _is_blank(value)}

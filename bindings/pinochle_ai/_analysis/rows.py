@@ -1,23 +1,27 @@
-"""The rows of a file of deals, whichever kind it is: JSON Lines, CSV, Parquet or a tournament's database."""
+"""The rows of a file of deals, whichever kind it is: JSON Lines, CSV, Parquet, a database or a record."""
 
 import csv
 import itertools
 import json
 import re
+import unicodedata
 from collections.abc import Iterator
 from contextlib import closing
 from io import TextIOWrapper
 from pathlib import Path
 from typing import Any
 
+from pinochle_ai._analysis.typed import LONGEST_TEXT
+from pinochle_ai._engine import parse_record
 from pinochle_ai._extras import require
 from pinochle_ai._text import decoded, unguarded
 
 LONGEST_LINE = 65_536
 LARGEST_DOCUMENT = 16_000_000  # JSON that is not one deal to a line has to be read whole
 _MOST_TITLE_LINES = 20
+_A_HAND = re.compile(r"(?i)\bhand\W{0,8}[:=]")
 
-# Where in the file, and the fields.
+# Where in the file, and the fields; or from a record, a View.
 Row = tuple[str, Any]
 _Lines = Iterator[tuple[int, str]]
 
@@ -74,16 +78,42 @@ def _lines(path: Path, text: TextIOWrapper) -> _Lines:
 
 
 def _text_rows(path: Path, lines: _Lines) -> Iterator[Row]:
+    passed = []
     for first in itertools.islice(lines, _MOST_TITLE_LINES):
+        passed.append(first)
+        if first[1].startswith("{\\rtf"):
+            raise ValueError(f"{path} is rich text (RTF): save it as plain text")
         if first[1].lstrip().startswith(("{", "[")) or '"deck":' in first[1]:
             return _json_rows(path, first, lines)
         for delimiter in ",;\t|":
             names = [field_name(name) for name in next(csv.reader([first[1]], delimiter=delimiter))]
             if "deck" in names and len(names) > 1:
                 return _csv_rows(path, names, delimiter, lines)
+    if any(_A_HAND.search(unicodedata.normalize("NFKC", line)) for _, line in passed):
+        return _record_rows(path, itertools.chain(passed, lines))
     raise NoDealsError(
-        f"{path} holds no deals: it is not an export, a saved match or a tournament's database"
+        f"{path} holds no deals: it is not a record, an export, a saved match or a tournament's database"
     )
+
+
+def _record_rows(path: Path, lines: _Lines) -> Iterator[Row]:
+    text = _whole_text(lines, LONGEST_TEXT, f"{path}: a record may have at most {LONGEST_TEXT:,} bytes")
+    try:
+        views = parse_record(text)
+    except ValueError as error:
+        raise ValueError(f"{path}, {error}") from None
+    return ((f"deal {number}", view) for number, view in enumerate(views, 1))
+
+
+def _whole_text(lines: _Lines, longest: int, too_long: str) -> str:
+    """Each line keeps its number."""
+    kept, size, last = [], 0, 1
+    for number, line in lines:
+        if (size := size + len(line) + number - last) > longest:
+            raise ValueError(too_long)
+        kept.append("\n" * (number - last) + line)
+        last = number
+    return "".join(kept)
 
 
 def _json_rows(path: Path, first: tuple[int, str], lines: _Lines) -> Iterator[Row]:
@@ -100,13 +130,8 @@ def _json_rows(path: Path, first: tuple[int, str], lines: _Lines) -> Iterator[Ro
 
 def _document_rows(path: Path, lines: _Lines) -> Iterator[Row]:
     """Indented objects one after another, or an array of them."""
-    kept, size, last = [], 0, 1
-    for number, line in lines:
-        if (size := size + len(line) + number - last) > LARGEST_DOCUMENT:
-            raise ValueError(f"{path} is over {LARGEST_DOCUMENT:,} characters: write one deal to a line")
-        kept.append("\n" * (number - last) + line)
-        last = number
-    text, at, line_number = "".join(kept), 0, 1
+    too_long = f"{path} is over {LARGEST_DOCUMENT:,} characters: write one deal to a line"
+    text, at, line_number = _whole_text(lines, LARGEST_DOCUMENT, too_long), 0, 1
     while start := re.compile(r"[^\s,\[\]]").search(text, at):
         line_number += text.count("\n", at, start.start())
         try:

@@ -1,34 +1,37 @@
 """A match against a person as a file: an export's JSON Lines, with the seed that deals the rest."""
 
 import json
+from collections.abc import Mapping
 from pathlib import Path
 
 from pinochle_ai._analysis.moves import start_of
 from pinochle_ai._analysis.records import FORMAT, read_records
-from pinochle_ai._engine import Match, record
+from pinochle_ai._engine import Deal, Match, record
 from pinochle_ai._files import replacing
 
 
+def line_of(deal: Deal, players: Mapping[str, object]) -> str:
+    """The deal as an export has it, with these fields about who played."""
+    stored = record(deal)
+    fields = {
+        "format": FORMAT,
+        "rules": deal.rules.changes,
+        **players,
+        "dealer": stored.dealer,
+        "scores": stored.scores,
+        "deck": stored.deck,
+        "actions": stored.actions,
+        "final_scores": deal.scores if deal.is_over else None,
+        "winner": deal.winner,
+    }
+    return json.dumps(fields, separators=(",", ":")) + "\n"
+
+
 def save_match(path: Path, match: Match, seed: int, opponent: str, cheats: bool) -> None:
-    lines = []
-    for deal in match.deals:
-        stored = record(deal)
-        fields = {
-            "format": FORMAT,
-            "rules": match.rules.changes,
-            "agents": ["you", opponent],
-            "cheats": [False, cheats],
-            "seed": str(seed),  # many JSON readers would round a number of 64 bits
-            "dealer": stored.dealer,
-            "scores": stored.scores,
-            "deck": stored.deck,
-            "actions": stored.actions,
-            "final_scores": deal.scores if deal.is_over else None,
-            "winner": deal.winner,
-        }
-        lines.append(json.dumps(fields, separators=(",", ":")) + "\n")
+    # Many JSON readers would round a number of 64 bits.
+    players = {"agents": ["you", opponent], "cheats": [False, cheats], "seed": str(seed)}
     with replacing(path) as draft:
-        draft.write_text("".join(lines), encoding="utf-8")
+        draft.write_text("".join(line_of(deal, players) for deal in match.deals), encoding="utf-8")
 
 
 def load_match(path: Path) -> tuple[Match, int, str]:

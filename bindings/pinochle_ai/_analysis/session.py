@@ -6,20 +6,19 @@ from pathlib import Path
 
 import click
 
-from pinochle_ai._agents import agent
 from pinochle_ai._analysis import terminal
-from pinochle_ai._analysis.appraisal import appraise
+from pinochle_ai._analysis.appraisal import appraise, is_match_at_stake
+from pinochle_ai._analysis.game import YOU, Game
 from pinochle_ai._analysis.moves import PASS, Move, trick_winner
-from pinochle_ai._analysis.saved import save_match
-from pinochle_ai._engine import Action, Agent, Match, derive_seed
+from pinochle_ai._engine import Action
 from pinochle_ai._text import printable
 
-_YOU = 0
 _HINTS = 5
 _LONGEST_ANSWER = 4096
 _HELP = """\
 Type a card (QS, 10h, queen of spades), or after winning a trick a meld, exchange or pass. Or:
   hint        the best actions, by what you can see
+  undo        take back your latest choice
   gone        the cards played so far
   position    this position as text, for `pinochle analyse`
   save FILE   keep the match in FILE from now on, to resume or replay it
@@ -31,60 +30,58 @@ def _say(lines: Iterable[str]) -> None:
 
 
 class Session:
-    def __init__(self, match: Match, seed: int, spec: str, file: Path | None) -> None:
-        self._match, self._seed, self._spec, self._file = match, seed, spec, file
-        self._opponent = agent(spec, derive_seed(seed, 2**32))  # the decks have the low indices
-        self._cheats = isinstance(self._opponent, Agent) and self._opponent.cheats
-        self._names = ("you", printable(spec) + (" (cheats)" if self._cheats else ""))
+    def __init__(self, game: Game) -> None:
+        self._game = game
 
     def run(self) -> None:
-        self._save()
-        _say([f"A match to {self._match.rules.options['target']} against {self._names[1]}.", _HELP])
+        game = self._game
+        _say([f"A match to {game.match.rules.options['target']} against {game.names[1]}.", _HELP])
         try:
-            while not self._match.is_over:
-                action = self._ask() if self._match.player == _YOU else self._reply()
-                if action is None:
+            while not game.match.is_over:
+                if not game.awaits_you:
+                    self._tell(game.step())
+                elif not self._ask():
                     break
-                self._apply(action)
         finally:
-            if self._file is not None:
-                then = "replay" if self._match.is_over else "play --resume"
-                click.echo(printable(f"Saved. Next: pinochle {then} {self._file}"))
-        if self._match.is_over:
-            click.echo("You win!" if self._match.winner == _YOU else "You lose.")
+            if game.file is not None:
+                then = "replay" if game.match.is_over else "play --resume"
+                click.echo(printable(f"Saved. Next: pinochle {then} {game.file}"))
+        if game.match.is_over:
+            click.echo("You win!" if game.match.winner == YOU else "You lose.")
             self._offer_to_save()
 
-    def _reply(self) -> Action:
-        return Action(self._opponent.act(self._match.deal if self._cheats else self._match.view(1 - _YOU)))
-
-    def _ask(self) -> Action | None:
-        """None to quit."""
-        view = self._match.view(_YOU)
+    def _ask(self) -> bool:
+        """Whether to go on."""
+        view = self._game.match.view(YOU)
         legal = view.legal_actions()
-        if legal == [PASS]:
-            return PASS
         _say(["", *terminal.position(view)])
         if view.phase == "meld" or len(legal) < len(set(view.hand)):
             click.echo("  You may choose " + " ".join(map(terminal.shown, legal)))
-        while True:
+        while self._game.match.view(YOU) == view:
+            answer = _answer("> ")
+            if answer is None or answer.lower() in ("quit", "exit", "q"):
+                return False
             try:
-                answer = _answer("> ")
-                if answer is None or answer.lower() in ("quit", "exit", "q"):
-                    return None
-                if answer and not self._obey(answer):
-                    return _chosen(answer, legal)
+                action = _chosen(answer, legal) if answer and not self._obey(answer) else None
             except (ValueError, OSError) as error:
                 click.echo(printable(str(error)))
+                continue
+            if action is not None:
+                self._tell(self._game.apply(action))
+        return True
 
     def _obey(self, answer: str) -> bool:
         """Whether it was a command."""
-        view = self._match.view(_YOU)
+        view = self._game.match.view(YOU)
         word, _, rest = answer.partition(" ")
         match word.lower():
             case "help" | "?":
                 click.echo(_HELP)
             case "hint":
-                _say(terminal.ranking(appraise(view)[:_HINTS]))
+                by = "match" if is_match_at_stake(view) else "points"
+                _say(terminal.ranking(appraise(view, by=by)[:_HINTS], by))
+            case "undo":
+                click.echo(f"You take back {terminal.shown(self._game.undo())}.")
             case "gone":
                 click.echo(terminal.cards(view.gone, view.trump))
             case "position":
@@ -95,39 +92,31 @@ class Session:
                 return False
         return True
 
-    def _apply(self, action: Action) -> None:
-        before, number = self._match.deal, len(self._match.deals)
-        self._match.apply(action)
-        self._save()
-        move = Move(before, before.view(before.player), action, self._match.deals[number - 1])
-        if action != PASS:
-            click.echo(f"{self._names[move.player]}: {terminal.declaration(move)}")
+    def _tell(self, move: Move) -> None:
+        names, match = self._game.names, self._game.match
+        if move.action != PASS:
+            click.echo(f"{names[move.player]}: {terminal.declaration(move)}")
         if (winner := trick_winner(move)) is not None:
-            click.echo(f"Trick {move.view.trick} goes to {self._names[winner]}.")
-        for card in move.after.view(_YOU).draws[len(before.view(_YOU).draws) :]:
+            click.echo(f"Trick {move.view.trick} goes to {names[winner]}.")
+        if (card := move.drawn_by(YOU)) is not None:
             click.echo(f"You draw {terminal.shown(card)}.")
         if move.after.is_over:
-            _say(["", f"Deal {number} is over.", *terminal.outcome(move.after, self._names)])
-
-    def _save(self) -> None:
-        if self._file is not None:
-            file, self._file = self._file, None  # so that a failure is not announced as saved
-            save_match(file, self._match, self._seed, self._spec, self._cheats)
-            self._file = file
+            number = match.deals.index(move.after) + 1
+            _say(["", f"Deal {number} is over.", *terminal.outcome(move.after, names)])
 
     def _save_as(self, name: str) -> None:
         name = name.strip().strip("'\"")
-        if not name and self._file is None:
+        if not name and self._game.file is None:
             raise ValueError("name a file, as in: save match.jsonl")
-        file = Path(name).expanduser() if name else self._file
-        if file is not None and file != self._file:
+        if name and (file := Path(name).expanduser()) != self._game.file:
             check_is_new(file)
-            save_match(file, self._match, self._seed, self._spec, self._cheats)
-            self._file = file
-        click.echo(printable(f"The match is kept in {file}."))
+            self._game.keep_in(file)
+        click.echo(printable(f"The match is kept in {self._game.file}."))
 
     def _offer_to_save(self) -> None:
-        while self._file is None and (name := _answer("A file to save the match in, or Enter for none: ")):
+        while self._game.file is None and (
+            name := _answer("A file to save the match in, or Enter for none: ")
+        ):
             try:
                 self._save_as(name)
             except (ValueError, OSError) as error:

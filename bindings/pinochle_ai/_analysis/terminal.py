@@ -1,16 +1,16 @@
 """Positions, rankings and deals as lines for the terminal. Click drops the colours in a pipe."""
 
 import math
-from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby
 
 import click
 
-from pinochle_ai._analysis.appraisal import Appraisal, Review
-from pinochle_ai._analysis.moves import PASS, STOCK_TRICKS, Move, arranged, start_of, takings, trick_winner
+from pinochle_ai._analysis.appraisal import Appraisal
+from pinochle_ai._analysis.moves import PASS, Move, arranged, start_of, takings, trick_winner
 from pinochle_ai._analysis.prospects import WORLDS, Line, Prospects
 from pinochle_ai._analysis.records import Record
+from pinochle_ai._analysis.review import GRADES, Annotated, Review
 from pinochle_ai._engine import Action, Card, Deal, View, record
 from pinochle_ai._intervals import Estimate
 
@@ -104,54 +104,53 @@ def outcome(deal: Deal, names: Sequence[str]) -> Iterator[str]:
         yield f"The match goes to {names[deal.winner]}."
 
 
-def replay(stored: Record, moves: Sequence[Move], reviews: Sequence[Review] | None) -> Iterator[str]:
+def replay(annotated: Annotated) -> Iterator[str]:
+    stored = annotated.record
     deal, names, start = stored.deal, stored.names, start_of(stored.deal)
     yield click.style(f"Deal {stored.number}: {names[0]} v {names[1]}", bold=True)
     opening = "Rules {}, scores {} to {}".format(deal.rules, *record(deal).scores)
     yield f"{opening}, dealer {names[deal.dealer]}, upcard {shown(Card(deal.deck.split()[24]))}"
-    yield from columns([[names[seat], cards(start.hand(seat), deal.trump)] for seat in (0, 1)], "<<")
+    yield from columns([[names[seat], cards(start.hand(seat), deal.trump)] for seat in stored.seats], "<<")
     yield ""
-    notes = [_note(found) for found in reviews] if reviews is not None else [""] * len(moves)
-    rows = [["Trick", "Leader", "Lead", "Reply", "Winner", "Declares", f"Draws ({names[0]} first)"]]
-    for _, trick in groupby(zip(moves, notes, strict=True), lambda noted: noted[0].view.trick):
-        rows.append(_trick(list(trick), names))
+    draws = f"Draws ({names[0]} first)" if stored.seat is None else "Your draw"
+    rows = [["Trick", "Leader", "Lead", "Reply", "Winner", "Declares", draws]]
+    noted = zip(annotated.moves, map(_note, annotated.reviews), strict=True)
+    rows += [_trick(list(trick), stored) for _, trick in groupby(noted, lambda one: one[0].view.trick)]
     yield from columns(rows, "><<<<<<")
     yield ""
     yield from outcome(deal, names)
-    if reviews is not None:
-        yield from _costs(moves, reviews, names)
+    if annotated.summaries:
+        yield from _summaries(annotated)
 
 
-def _note(found: Review) -> str:
-    if not found.differs:
+def _note(found: Review | None) -> str:
+    if found is None or not found.differs:
         return ""
-    note = f" {'?' if found.is_mistake else ''}[{found.best} {figure(found.cost, '+z.1f')}]"
-    return click.style(note, fg="yellow", bold=True) if found.is_mistake else click.style(note, dim=True)
+    note = f"[{found.best} {figure(found.cost, '+z.1f')}, {figure(found.win_cost, '+z.1f', 100)}%]"
+    if found.grade is None:
+        return " " + click.style(note, dim=True)
+    return " " + click.style(found.grade.sign + note, fg="yellow", bold=True)
 
 
-def _trick(noted: Sequence[tuple[Move, str]], names: Sequence[str]) -> list[str]:
-    first, last = noted[0][0], noted[-1][0]
+def _trick(noted: Sequence[tuple[Move, str]], stored: Record) -> list[str]:
+    first, last, names = noted[0][0], noted[-1][0], stored.names
     played = [declaration(move) + note for move, note in noted[:2]]
     declared = [declaration(move) + note for move, note in noted[2:] if move.action != PASS or note]
     winner = trick_winner(noted[1][0]) if len(noted) > 1 else None
-    drew = first.view.trick <= STOCK_TRICKS and len(last.after.view(0).draws) == first.view.trick
-    draws = [shown(last.after.view(seat).draws[-1]) for seat in (0, 1) if drew]
+    draws = [shown(card) for seat in stored.seats if (card := last.drawn_by(seat)) is not None]
     return [
         *(str(first.view.trick), names[first.player], *[*played, ""][:2]),
         *("" if winner is None else names[winner], ", ".join(declared), " ".join(draws)),
     ]
 
 
-def _costs(moves: Sequence[Move], reviews: Sequence[Review], names: Sequence[str]) -> Iterator[str]:
+def _summaries(annotated: Annotated) -> Iterator[str]:
     yield ""
-    yield "[X +N]: the reviewer takes X, which measures N points better (or worse, with a minus)."
-    yield "? marks a cost whose 95% interval lies above 0."
-    mistakes = Counter(move.player for move, found in zip(moves, reviews, strict=True) if found.is_mistake)
-    for seat in (0, 1):
-        costs = [
-            found.cost
-            for move, found in zip(moves, reviews, strict=True)
-            if move.player == seat and not math.isnan(found.cost.mean)
-        ]
-        total = Estimate(sum(cost.mean for cost in costs), math.hypot(*(cost.error for cost in costs)))
-        yield f"{names[seat]}: total cost {figure(total)} points, {mistakes[seat]} marked"
+    yield "[X +N, +M%]: the reviewer takes X, which measures N points better and wins M more matches in 100."
+    yield ", ".join(f"{grade.sign} {grade.name}" for grade in GRADES) + "; near the target, by the match."
+    rows = [["", "Choices", "Points lost a choice", "Matches lost, %", *(one.sign for one in GRADES), "Luck"]]
+    for one in annotated.summaries:
+        row = [annotated.record.names[one.player], str(one.choices), figure(one.cost)]
+        row += [figure(one.win_cost, scale=100), *(str(one.grades[grade]) for grade in GRADES)]
+        rows.append([*row, figure(one.luck, "+z.1f")])
+    yield from columns(rows, "<>>>>>>>")

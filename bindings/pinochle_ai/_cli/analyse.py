@@ -9,10 +9,11 @@ import click
 
 from pinochle_ai._analysis import appraisal, terminal
 from pinochle_ai._analysis.moves import move_at
-from pinochle_ai._analysis.prospects import Line, Prospects, exact_line, prospects
+from pinochle_ai._analysis.prospects import Line, Prospects, what_lies_ahead
 from pinochle_ai._analysis.records import read_records
-from pinochle_ai._analysis.rows import LONGEST_LINE, is_database
-from pinochle_ai._engine import View, parse_position
+from pinochle_ai._analysis.rows import is_database
+from pinochle_ai._analysis.typed import LONGEST_TEXT, position_or_record
+from pinochle_ai._engine import View, forgotten_in
 from pinochle_ai._intervals import Estimate
 from pinochle_ai._text import decoded
 
@@ -22,7 +23,11 @@ _JSON_FORMAT = 1
 @click.command("analyse")
 @click.argument("position", nargs=-1, required=True)
 @click.option("--at", metavar="MOMENT", help="Of a stored deal: 7 or 7:lead, 7:reply, 7:meld.")
-@click.option("--deal", type=click.IntRange(1), help="Which stored deal, counted from 1.  [default: 1]")
+@click.option(
+    "--deal",
+    type=click.IntRange(1),
+    help="Which stored deal, counted from 1.  [default: 1; without --at, the last]",
+)
 @click.option("--by", type=click.Choice(["points", "match"], case_sensitive=False), default="points")
 @click.option(
     "--agent", default=appraisal.ANALYST, help=f"Searches {appraisal.SEARCHES} times for each figure."
@@ -35,6 +40,7 @@ def command(
     """Rank the actions of a POSITION, as the player to act knows it.
 
     POSITION is its text, a file with that text (- for standard input), or with --at a file of deals.
+    A record is analysed where it stops.
 
     \b
       pinochle analyse "hand=AH KH QH 9H AS QS JS AD JD TC KC 9C; upcard=TH"
@@ -44,21 +50,24 @@ def command(
     The other fields, with yours first where there are two:
       led=QS  turn=meld  gone=9D JC  scores=120,80  won=10,5  dealer=me  rules=classic
       melds=marriage:H  their-melds=kings(KC KD) exchange(AH)  their-hand=AS  trump=H
+      trick=7 or stock=11, if you have forgotten some of the cards that are gone
     """
     source, cheats = " ".join(position), appraisal.searcher(agent).cheats
     if at is not None:
         number = deal or 1
         [stored] = read_records(Path(source), [range(number, number + 1)])
         move = move_at(stored.deal, at)
+        if cheats or move.player not in stored.seats:
+            stored.require_whole("oracle" if cheats else f"{move.moment} is the opponent's move, so it")
         view, played = move.view, f"{stored.names[move.player]} chose {move.action}."
-    elif deal is not None or cheats:
-        raise ValueError(
-            f"{'oracle' if cheats else '--deal'} needs a file of deals and a moment, as in --at 7"
-        )
+    elif cheats:
+        raise ValueError("oracle needs a file of deals and a moment, as in --at 7")
     else:
-        view, played = _typed(source), ""
+        view, played = _where_it_stops(_typed(source), deal), ""
+    if forgotten := forgotten_in(view):
+        played = f"It averages over {forgotten} forgotten card{'s' * (forgotten > 1)}."
     ranking = appraisal.appraise(move.before if cheats else view, agent, by=by, seed=seed)
-    ahead = exact_line(view) if view.upcard is None else prospects(view, seed)
+    ahead = what_lies_ahead(view, seed)
     if as_json:
         click.echo(json.dumps(_summary(view, agent, cheats, by, ranking, ahead), allow_nan=False))
         return
@@ -67,28 +76,42 @@ def command(
         " ".join(filter(None, ["+- is a 95% interval.", "The oracle cheats." if cheats else "", played])),
         "",
     ]
-    lines += terminal.line(ahead) if isinstance(ahead, Line) else terminal.prospects(ahead, view.trump)
+    if ahead is not None:
+        lines += terminal.line(ahead) if isinstance(ahead, Line) else terminal.prospects(ahead, view.trump)
     click.echo("\n".join(lines))
 
 
-def _typed(source: str) -> View:
+def _where_it_stops(typed: View | list[View], deal: int | None) -> View:
+    if isinstance(typed, View):
+        if deal is not None:
+            raise ValueError("--deal needs a record, or a file of deals and a moment, as in --at 7")
+        return typed
+    if deal is not None and deal > len(typed):
+        raise ValueError(f"this record has no deal {deal}: its last is {len(typed)}")
+    view = typed[-1 if deal is None else deal - 1]
+    if view.turn != view.player:
+        raise ValueError("it is not your turn where this record stops: choose a moment, as in --at 7:reply")
+    return view
+
+
+def _typed(source: str) -> View | list[View]:
     if source != "-" and not os.path.exists(source):  # noqa: PTH110 (Path.exists raises for a long text)
         if "=" not in source and ":" not in source:
             raise ValueError(f"{source!r} is not a file, nor a position such as 'hand=AS TS ...; upcard=9H'")
-        return parse_position(os.fsencode(source).decode(errors="replace"))
+        return position_or_record(os.fsencode(source).decode(errors="replace"))
     holds_deals = ValueError(f"{source} holds deals: choose a moment, as in --deal 1 --at 7:reply")
     if is_database(Path(source)):
         raise holds_deals
     with click.open_file(source, "rb") as file:
-        data = file.read(LONGEST_LINE + 1)
+        data = file.read(LONGEST_TEXT + 1)
     if b'"deck"' in data or b"deck," in data or data.startswith((b"SQLite", b"PAR1")):
         raise holds_deals
-    if len(data) > LONGEST_LINE:
-        raise ValueError(f"{source} is too long for a position: the limit is {LONGEST_LINE:,} bytes")
-    try:
-        return parse_position(
-            "\n".join(line.partition("#")[0].strip() for line in decoded(io.BytesIO(data), data))
+    if len(data) > LONGEST_TEXT:
+        raise ValueError(
+            f"{source} is too long for a position or a record: the limit is {LONGEST_TEXT:,} bytes"
         )
+    try:
+        return position_or_record(decoded(io.BytesIO(data), data).read())
     except ValueError as error:
         raise ValueError(f"{'standard input' if source == '-' else source}: {error}") from None
 
@@ -100,7 +123,12 @@ def _figures(name: str, estimate: Estimate) -> dict[str, Any]:
 
 
 def _summary(
-    view: View, agent: str, cheats: bool, by: str, ranking: list[appraisal.Appraisal], ahead: Line | Prospects
+    view: View,
+    agent: str,
+    cheats: bool,
+    by: str,
+    ranking: list[appraisal.Appraisal],
+    ahead: Line | Prospects | None,
 ) -> dict[str, Any]:
     summary = {"format": _JSON_FORMAT, "position": view.to_text(), "agent": agent, "cheats": cheats, "by": by}
     summary["actions"] = [
@@ -110,6 +138,10 @@ def _summary(
         | _figures("behind", one.behind)
         for one in ranking
     ]
+    if forgotten := forgotten_in(view):
+        summary["forgotten"] = forgotten
+    if ahead is None:
+        return summary
     if isinstance(ahead, Line):
         return summary | {"line": [str(card) for card in ahead.cards]}
     melds = [

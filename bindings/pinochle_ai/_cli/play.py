@@ -4,6 +4,8 @@ from pathlib import Path
 import click
 
 from pinochle_ai._agents import names_a_file
+from pinochle_ai._analysis.game import Game
+from pinochle_ai._analysis.levels import spec_of
 from pinochle_ai._analysis.saved import load_match
 from pinochle_ai._analysis.session import Session, check_is_new
 from pinochle_ai._cli import _options
@@ -19,7 +21,10 @@ from pinochle_ai._engine import Match
 def command(
     agent: str | None, rules: str | None, seed: int | None, save: Path | None, resume: Path | None
 ) -> None:
-    """Play a match against AGENT (by default champion), with hints."""
+    """Play a match against AGENT, with hints and undo.
+
+    AGENT is a spec, or a level: beginner, casual, club, expert or champion, the default.
+    """
     if save is not None:
         check_is_new(save)
     if resume is None:
@@ -31,4 +36,7 @@ def command(
         match, seed, opponent = load_match(resume)
         if agent is None and names_a_file(opponent):
             raise ValueError(f"a saved match never runs code by itself: to play {opponent}, name it as AGENT")
-    Session(match, seed, agent or opponent, save or resume).run()
+    game = Game(match, seed, spec_of(agent or opponent))
+    if file := save or resume:
+        game.keep_in(file)
+    Session(game).run()

@@ -4,9 +4,10 @@ from pathlib import Path
 
 import click
 
-from pinochle_ai._analysis import appraisal, terminal
-from pinochle_ai._analysis.moves import Move, moves_of
+from pinochle_ai._analysis import terminal
+from pinochle_ai._analysis.appraisal import searcher
 from pinochle_ai._analysis.records import Record, parse_numbers, read_records
+from pinochle_ai._analysis.review import REVIEWER, Annotated, annotate
 from pinochle_ai._cli import _options
 from pinochle_ai._files import replacing
 from pinochle_ai._text import printable
@@ -16,7 +17,7 @@ from pinochle_ai._text import printable
 @click.argument("file", type=_options.FILE)
 @click.option("--deal", metavar="NUMBERS", help="Such as 3 or 1,4-6, counted from 1.  [default: all]")
 @click.option("--review", is_flag=True, help="Mark each action's cost against the best.")
-@click.option("--agent", default=appraisal.REVIEWER, help="The search that reviews.")
+@click.option("--agent", default=REVIEWER, help="The search that reviews.")
 @click.option("--seed", default=0, help="Decides the review's worlds.")
 @click.option(
     "--html",
@@ -26,20 +27,33 @@ from pinochle_ai._text import printable
     metavar="[PAGE]",
     help="Write a page to step through instead.  [default PAGE: FILE, ending in .replay.html]",
 )
-def command(file: Path, deal: str | None, review: bool, agent: str, seed: int, html: str | None) -> None:
-    """Print the deals of FILE trick by trick: an export, a tournament's database or a saved match."""
-    reviewer = appraisal.searcher(agent) if review else None
+@click.option(
+    "--record",
+    "seat",
+    type=click.IntRange(0, 1),
+    metavar="SEAT",
+    help="Print what player 0 or 1 saw, as a record.",
+)
+def command(
+    file: Path, deal: str | None, review: bool, agent: str, seed: int, html: str | None, seat: int | None
+) -> None:
+    """Print the deals of FILE trick by trick: a record, an export, a tournament's database or a saved match."""
+    if seat is not None and (review or html is not None):
+        raise click.UsageError("--record goes with neither --review nor --html")
+    if review and searcher(agent).cheats:
+        click.echo("The reviewer cheats: it sees every card.", err=True)
     records = read_records(file, None if deal is None else parse_numbers(deal))
 
-    def studied(stored: Record) -> tuple[Record, list[Move], list[appraisal.Review] | None]:
-        moves = moves_of(stored.deal)
-        return stored, moves, [appraisal.review(move, reviewer, seed) for move in moves] if reviewer else None
+    def annotated(stored: Record) -> Annotated:
+        return annotate(stored, agent if review else None, seed)
 
-    if reviewer and reviewer.cheats:
-        click.echo("The reviewer cheats: it sees every card.", err=True)
     if html is None:
         for stored in records:
-            click.echo("\n".join([*terminal.replay(*studied(stored)), ""]))
+            click.echo(
+                "\n".join([*terminal.replay(annotated(stored)), ""])
+                if seat is None
+                else _from_one_side(stored, seat)
+            )
         return
 
     from pinochle_ai._analysis.drawing import MOST_DEALS_ON_A_PAGE, page
@@ -47,8 +61,14 @@ def command(file: Path, deal: str | None, review: bool, agent: str, seed: int, h
     to = _options.page_name(Path(html) if html else file.with_suffix(".replay.html"))
     shown = _at_most(MOST_DEALS_ON_A_PAGE, records)
     with replacing(to, source=file) as draft:
-        draft.write_text(page(map(studied, shown)), encoding="utf-8")
+        draft.write_text(page(map(annotated, shown)), encoding="utf-8")
     click.echo(f"Wrote {printable(str(to))}", err=True)
+
+
+def _from_one_side(stored: Record, seat: int) -> str:
+    if seat not in stored.seats:
+        stored.require_whole("the other player's record")
+    return stored.deal.view(seat).to_record()
 
 
 def _at_most(most: int, records: Iterator[Record]) -> list[Record]:

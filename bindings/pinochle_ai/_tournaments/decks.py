@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from pinochle_ai._analysis.rows import NoDealsError, field_name, plain_lines, rows_of
-from pinochle_ai._engine import Deal
+from pinochle_ai._engine import Deal, View
 
 MOST_DECKS = 1_000_000
 
@@ -37,6 +37,8 @@ def _in_file(path: Path) -> Iterator[str]:
 def _written(path: Path) -> Iterator[tuple[str, object]]:
     try:
         for place, row in rows_of(path):
+            if isinstance(row, View):
+                raise ValueError(f"{path} is one player's record, which has no deck")
             fields = {field_name(name): value for name, value in row.items()} if isinstance(row, dict) else {}
             yield place, fields.get("deck", row if isinstance(row, str | list) else "")
     except NoDealsError:
