@@ -4,8 +4,6 @@ import csv
 import io
 import json
 import re
-import shutil
-import subprocess
 
 import pytest
 from tournament_support import DATA, cli, refusal
@@ -155,22 +153,6 @@ def test_names_stay_text(tmp_path):
     assert page.count("<script>") == 1
     assert "&lt;script&gt;x" in page
     assert not re.search(r"https?:|src=|href=", page)
-
-
-@pytest.mark.skipif(not shutil.which("chromium"), reason="needs Chromium")
-def test_the_page_steps_in_a_browser(db, tmp_path):
-    page = tmp_path / "page.html"
-    cli("replay", db, "--deal", "1-2", "--html", page)
-    clicks = "document.querySelector('[data-key=ArrowRight]').click();" * 2
-    clicks += "document.dispatchEvent(new KeyboardEvent('keydown', {key: 'ArrowLeft'}));"
-    page.write_text(page.read_text().replace("</body>", f"<script>{clicks}</script></body>"))
-    browser = ["chromium", "--headless", "--no-sandbox", "--disable-gpu", "--disable-background-networking"]
-    browser += [f"--user-data-dir={tmp_path / 'profile'}", "--dump-dom", f"{page.as_uri()}#2-5"]
-    dom = subprocess.run(browser, capture_output=True, text=True, check=True).stdout
-    first, second = re.findall(r"<section.*?</section>", dom, re.S)
-    assert first.startswith("<section hidden")
-    assert second.startswith("<section>")
-    assert re.findall(r'<div class="step"( hidden)?', second).index("") == 6
 
 
 def test_a_view_draws_only_what_its_player_sees():

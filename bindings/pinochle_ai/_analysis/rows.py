@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import Any
 
 from pinochle_ai._analysis.typed import LONGEST_TEXT
-from pinochle_ai._engine import parse_record
+from pinochle_ai._engine import View, parse_record
 from pinochle_ai._extras import require
 from pinochle_ai._text import decoded, unguarded
 
@@ -30,6 +30,10 @@ class NoDealsError(ValueError):
     """The file is text of some other kind."""
 
 
+class RecordError(ValueError):
+    """The file has a hand, but is no record."""
+
+
 def field_name(name: object) -> str:
     return re.sub(r"[\s-]+", "_", str(name).strip().lower())
 
@@ -39,6 +43,14 @@ def is_database(path: Path) -> bool:
     from pinochle_ai._tournaments.store.database import application_id
 
     return application_id(path) is not None
+
+
+def is_typed(path: Path) -> bool:
+    """Whether it is a position or a record, sound or not, rather than a file that a program wrote."""
+    try:
+        return isinstance(next(rows_of(path), ("", None))[1], View)
+    except (NoDealsError, RecordError):
+        return True
 
 
 def rows_of(path: Path) -> Iterator[Row]:
@@ -101,7 +113,7 @@ def _record_rows(path: Path, lines: _Lines) -> Iterator[Row]:
     try:
         views = parse_record(text)
     except ValueError as error:
-        raise ValueError(f"{path}, {error}") from None
+        raise RecordError(f"{path}, {error}") from None
     return ((f"deal {number}", view) for number, view in enumerate(views, 1))
 
 

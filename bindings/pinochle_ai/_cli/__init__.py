@@ -20,6 +20,7 @@ _COMMANDS = {
     "analyse": "Rank the actions of a typed position, or of a stored deal's moment.",
     "replay": "Print stored deals, review them, or write a page to step through.",
     "play": "Play a match against an agent, with hints.",
+    "serve": "Play, record and explore games in a browser.",
     "engine": "Play an agent as an engine, or check someone's engine.",
     "agents": "List the built-in agents and their options.",
     "bench": "Measure this build's speed.",

@@ -1,0 +1,245 @@
+"""All that one browser tab has open, and the commands that its buttons send."""
+
+import secrets
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+from urllib.parse import quote
+
+from pinochle_ai._analysis import drawing
+from pinochle_ai._analysis.game import Game
+from pinochle_ai._analysis.levels import LEVELS
+from pinochle_ai._analysis.records import Record
+from pinochle_ai._analysis.saved import line_of
+from pinochle_ai._engine import Action, Match, View, parse_position
+from pinochle_ai._web import opening
+from pinochle_ai._web.advice import EFFORTS, advice_for
+from pinochle_ai._web.entering import Entering
+from pinochle_ai._web.pages import render
+from pinochle_ai._web.playing import Playing
+from pinochle_ai._web.studying import Studying
+
+TABS = {"play": "Play", "enter": "Record", "position": "Position", "study": "Study", "open": "Open"}
+_DEAL_FIELDS = ("hand", "upcard", "dealer", "scores", "rules")
+_POSITION_FIELDS = ("led", "turn", "melds", "their-melds", "their-hand", "gone", "trick", "won", "seat")
+
+Form = Mapping[str, str]
+Reply = dict[str, Any]  # any of `frames`, `download`, `link` and `notice`
+
+
+class Desk:
+    def __init__(self, folder: Path) -> None:
+        self._folder, self._tab = folder, "play"
+        self._options = {"effort": "normal", "level": "club", "tutor": "off", "advice": "off"}
+        self._playing: Playing | None = None
+        self._entering: Entering | None = None
+        self._studying: Studying | None = None
+        self._position: View | None = None
+        self._is_choosing = False  # the terms of a new match or record, which the old one outlasts
+
+    def open_file(self, file: Path) -> None:
+        self._open(opening.contents_of(file))
+
+    def obey(self, form: Form, upload: bytes | None) -> Reply:
+        choices = {"effort": EFFORTS, "level": LEVELS, "tutor": ("on", "off"), "advice": ("on", "off")}
+        for name, allowed in choices.items():
+            if (value := form.get(name, self._options[name])) not in allowed:
+                raise ValueError(f"{name} must be one of {', '.join(allowed)}")
+            self._options[name] = value
+        command, _, argument = form.get("do", "").partition(":")
+        reply: Reply = {}
+        match command:
+            case "show":
+                pass
+            case "tab" if argument in TABS:
+                self._tab, self._is_choosing = argument, False
+            case "new":
+                self._is_choosing = True
+            case "link":
+                self._open(opening.contents_of_text(argument))
+                if self._tab == "study" and self._studying:
+                    self._studying.go_to(len(self._studying.annotated.moves))
+                    self._options["advice"] = "on"
+            case "open":
+                self._open(
+                    opening.contents_of_upload(form.get("pasted", "").encode() if upload is None else upload)
+                )
+            case _:
+                obey = {"play": self._at_play, "enter": self._at_entry, "study": self._at_study}
+                reply = obey.get(self._tab, self._at_position)(command, argument, form)
+        return reply | {"html": render("desk.html.jinja", **self._shown())}
+
+    def _open(self, contents: opening.Contents) -> None:
+        if isinstance(contents, View):
+            self._tab, self._position = "position", contents
+        elif isinstance(contents, Game):
+            self._tab, self._playing = "play", Playing(contents)
+        else:
+            self._tab, self._studying = "study", Studying(contents)
+        self._is_choosing = False
+
+    def _review(self, deals: opening.Deals, number: int) -> None:
+        studying = Studying(deals, number)
+        studying.review()
+        self._tab, self._studying = "study", studying
+
+    def _at_play(self, command: str, argument: str, form: Form) -> Reply:
+        match command, self._playing:
+            case "start", _:
+                seed = (
+                    _number(form["seed"], "a seed") if form.get("seed", "").strip() else secrets.randbits(64)
+                )
+                match = Match(seed, rules=form.get("rules", "").strip() or None)
+                self._open(Game(match, seed, LEVELS[self._options["level"]]))
+            case (("play" | "insist"), Playing() as playing):
+                tables = playing.play(
+                    Action(argument), tutor=command == "play" and self._options["tutor"] == "on"
+                )
+                return {"frames": [render("frame.html.jinja", table=table) for table in tables]}
+            case "reconsider", Playing() as playing:
+                playing.reconsider()
+            case "hint", Playing() as playing:
+                playing.hint()
+            case "undo", Playing() as playing:
+                playing.undo()
+            case "next", Playing() as playing:
+                playing.next_deal()
+            case "review", Playing() as playing if playing.deal.is_over:
+                self._review(_finished_deals(playing), playing.number)
+            case "save", Playing() as playing if argument == "match":
+                return {"notice": f"The match is kept in {playing.save(self._folder)}."}
+            case "save", Playing() as playing:
+                return _download("pinochle-record.txt", playing.to_record())
+            case "share", Playing() as playing:
+                return _link(playing.deal.view(0).to_record())
+            case _:
+                raise _unknown(command)
+        return {}
+
+    def _at_entry(self, command: str, argument: str, form: Form) -> Reply:
+        match command, self._entering:
+            case "start", Entering(starts_a_deal=True) as entering if not self._is_choosing:
+                entering.add_deal(_fields(form, _DEAL_FIELDS))
+            case "start", _:
+                self._entering, self._is_choosing = Entering(_fields(form, _DEAL_FIELDS)), False
+            case "add", Entering() as entering:
+                entering.add(argument)
+            case "undo", Entering() as entering:
+                entering.take_back()
+            case "rewrite", Entering() as entering:
+                entering.rewrite(form.get("text", ""))
+            case "next", Entering() as entering:
+                entering.starts_a_deal = not entering.starts_a_deal
+            case "review", Entering() as entering:
+                self._review(opening.deals_of(entering.views), len(entering.views))
+            case "save", Entering() as entering:
+                return _download("pinochle-record.txt", entering.text + "\n")
+            case "share", Entering() as entering:
+                return _link(entering.views[-1].to_record())
+            case _:
+                raise _unknown(command)
+        return {}
+
+    def _at_position(self, command: str, argument: str, form: Form) -> Reply:
+        match command, self._position:
+            case "analyse", _:
+                self._position = parse_position(_fields(form, _DEAL_FIELDS + _POSITION_FIELDS))
+            case "save", View() as view if argument == "page":
+                return _download(
+                    "pinochle-position.html", render("position.html.jinja", **self._of_position(view))
+                )
+            case "save", View() as view:
+                return _download("pinochle-position.txt", view.to_text() + "\n")
+            case "share", View() as view:
+                return _link(view.to_text())
+            case _:
+                raise _unknown(command)
+        return {}
+
+    def _at_study(self, command: str, argument: str, form: Form) -> Reply:
+        if (studying := self._studying) is None:
+            raise _unknown(command)
+        match command:
+            case "step":
+                studying.go_to(_number(argument, "a step"))
+            case "deal":
+                studying.choose(max(1, _number(form.get("deal", ""), "a deal")))
+            case "play":
+                studying.play(Action(argument))
+            case "best":
+                studying.play_best(self._options["effort"])
+            case "game":
+                studying.back_to_game()
+            case "turn":
+                studying.turn_table()
+            case "review":
+                studying.review()
+            case "continue":
+                self._tab, self._entering = "enter", Entering(studying.record_so_far())
+            case "share":
+                return _link(studying.view.to_record())
+            case "save" if argument == "page":
+                return _download("pinochle-deal.html", drawing.page([studying.annotated]))
+            case "save" if argument == "deal":
+                studying.record.require_whole("a stored deal")
+                return _download(
+                    "pinochle-deal.jsonl", line_of(studying.line, {"agents": studying.record.names})
+                )
+            case "save":
+                return _download("pinochle-record.txt", studying.line.view(studying.seat).to_record())
+            case _:
+                raise _unknown(command)
+        return {}
+
+    def _of_position(self, view: View) -> dict[str, Any]:
+        names = ("you", "them") if view.player == 0 else ("them", "you")
+        advice = advice_for(view, self._options["effort"])
+        fields = dict(field.partition("=")[::2] for field in view.to_text().split("; "))
+        return {"view": view, "table": drawing.table_of([view], names), "advice": advice, "fields": fields}
+
+    def _shown(self) -> dict[str, Any]:
+        effort, advises = self._options["effort"], self._options["advice"] == "on"
+        shown = None
+        if self._tab == "play" and self._playing:
+            shown = self._playing.shown(effort)
+        elif self._tab == "enter" and self._entering:
+            shown = self._entering.shown(effort, advises=advises)
+        elif self._tab == "study" and self._studying:
+            shown = self._studying.shown(effort, advises=advises)
+        elif self._tab == "position" and self._position:
+            shown = self._of_position(self._position)
+        values = {"tab": self._tab, "options": self._options, "TABS": TABS, "EFFORTS": EFFORTS}
+        return values | {"it": None if self._is_choosing else shown, "is_choosing": self._is_choosing}
+
+
+def _finished_deals(playing: Playing) -> opening.Deals:
+    deals, names = [deal for deal in playing.game.match.deals if deal.is_over], playing.game.names
+
+    def numbered(number: int) -> Record:
+        if number > len(deals):
+            raise ValueError(f"the last deal that is over is deal {len(deals)}")
+        return Record(number, deals[number - 1], names)
+
+    return numbered
+
+
+def _fields(form: Form, names: tuple[str, ...]) -> str:
+    return "\n".join(f"{name}: {form[name]}" for name in names if form.get(name, "").strip())
+
+
+def _number(text: str, what: str) -> int:
+    if not (text.strip().isdecimal() and len(text) <= 20):
+        raise ValueError(f"{what} is a whole number, not {text[:40]!r}")
+    return int(text)
+
+
+def _download(name: str, text: str) -> Reply:
+    return {"download": {"name": name, "text": text}}
+
+
+def _link(text: str) -> Reply:
+    return {"link": "#" + quote(text.strip().replace("\n", "; "), safe=";:,=()")}
+
+
+def _unknown(command: str) -> ValueError:
+    return ValueError(f"{command[:40]!r} cannot be done here; load the page again")

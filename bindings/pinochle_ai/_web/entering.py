@@ -1,0 +1,84 @@
+"""Writing down a real game by clicking. The record's text is all that there is."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from pinochle_ai._analysis.drawing import table_of
+from pinochle_ai._analysis.moves import PASS, moves_of
+from pinochle_ai._analysis.records import record_of
+from pinochle_ai._engine import Action, Card, View, parse_record
+from pinochle_ai._web.advice import advice_for
+
+_CARDS = [Card(number) for number in range(24)]
+_DECLARATIONS = [str(Action(number)) for number in range(int(PASS) + 1, 42)]
+_MOST_UNDOS = 200
+
+
+class Entering:
+    def __init__(self, text: str) -> None:
+        self._earlier: list[tuple[list[View], str]] = []
+        self.views = parse_record(text)
+        self._declared = ""  # what waits for its draw
+        self.starts_a_deal = False
+
+    @property
+    def text(self) -> str:
+        return "\n".join(view.to_record() for view in self.views).rstrip() + self._declared
+
+    def rewrite(self, text: str) -> None:
+        self._keep(parse_record(text))
+
+    def add_deal(self, fields: str) -> None:
+        self.rewrite(f"{self.text}\n{fields}")
+
+    def add(self, choice: str) -> None:
+        """A card, or a declaration."""
+        view, written = self.views[-1], self._written(choice)
+        [after] = parse_record(view.to_record().rstrip() + written)
+        self._keep([*self.views[:-1], after], written if after == view else "")
+
+    def take_back(self) -> None:
+        if not self._earlier:
+            raise ValueError("there is nothing to take back; to change the hand, edit the text")
+        self.views, self._declared = self._earlier.pop()
+
+    def _keep(self, views: list[View], declared: str = "") -> None:
+        self._earlier = [*self._earlier[-_MOST_UNDOS:], (self.views, self._declared)]
+        self.views, self._declared, self.starts_a_deal = views, declared, False
+
+    def _written(self, choice: str) -> str:
+        view = self.views[-1]
+        if view.phase == "lead":
+            return f"\n{view.trick}. {choice}"
+        is_draw = view.phase == "meld" and len(choice) == 2
+        return f"{self._declared} {'draw ' * is_draw}{choice}"
+
+    def _allows(self, choice: str) -> bool:
+        try:
+            parse_record(self.views[-1].to_record().rstrip() + self._written(choice))
+        except ValueError:
+            return False
+        return True
+
+    def _declarations(self) -> Iterator[str]:
+        view = self.views[-1]
+        for name in _DECLARATIONS if view.phase == "meld" and not self._declared else []:
+            if self._allows(name):
+                yield name
+            elif view.turn != view.player and view.rules.options["fresh_card"]:
+                named = (f"{name}({card})" for card in sorted(set(view.face_up(1 - view.player))))
+                yield from filter(self._allows, named)
+
+    def shown(self, effort: str, *, advises: bool) -> dict[str, Any]:
+        view, stored = self.views[-1], record_of(len(self.views), self.views[-1])
+        moves = moves_of(stored.deal)
+        return {
+            "view": view,
+            "text": self.text,
+            "starts_a_deal": self.starts_a_deal,
+            "table": table_of([view], stored.names, moves[-1] if moves else None),
+            "cards": [card for card in _CARDS if not view.is_over and self._allows(str(card))],
+            "declarations": list(self._declarations()),
+            "declared": self._declared.strip(),
+            "advice": advice_for(view, effort) if advises and view.legal_actions() else None,
+        }
