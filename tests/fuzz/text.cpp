@@ -7,6 +7,7 @@
 #include "fuzz.hpp"
 #include "pinochle/notation.hpp"
 #include "pinochle/position_text.hpp"
+#include "pinochle/record_text.hpp"
 #include "pinochle/sampler.hpp"
 #include "pinochle/search/agent.hpp"
 
@@ -46,6 +47,12 @@ void check_position(std::string_view text) {
   }
 }
 
+void check_record(std::string_view text) {
+  const auto views = accepted([&] { return parse_record(text); });
+  for (const View& view : views.value_or(std::vector<View>()))
+    require(parse_record(record_text(view)) == std::vector{view}, "a record is read back");
+}
+
 void check_text(char kind, std::string_view text) {
   if (kind == 'c') check_notation(parse_cards, text);
   if (kind == 's') check_notation(parse_suit, text);
@@ -54,6 +61,7 @@ void check_text(char kind, std::string_view text) {
   if (kind == 'r') check_rules(text);
   if (kind == 'g') check_agent(text);
   if (kind == 'p') check_position(text);
+  if (kind == 'o') check_record(text);
 }
 
 }  // namespace

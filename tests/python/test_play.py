@@ -100,3 +100,19 @@ def test_files_that_do_not_fit_are_refused_and_kept(tmp_path):
     assert "exists" in refusal("play", "--save", file)
     assert "was not saved by" in refusal("play", "--resume", DATA / "worked-example.jsonl")
     assert file.read_text() == text
+
+
+def test_undo_goes_back_to_the_latest_choice_even_across_deals(tmp_path):
+    _, answers = greedy_match(5)
+    options = ("casual", "--seed", 5, "--save")
+    shown = play(["undo", *answers[:40], *["undo"] * 20], *options, tmp_path / "undone.jsonl")
+    play(answers[:20], *options, tmp_path / "straight.jsonl")
+    assert "nothing to undo" in shown
+    assert "Deal 1 is over" in shown
+    assert f"You take back {pa.Action(answers[20])}." in shown
+    assert (tmp_path / "undone.jsonl").read_text() == (tmp_path / "straight.jsonl").read_text()
+
+
+def test_a_level_names_an_agent():
+    for level in ("Beginner", "casual", "club", "expert"):
+        assert f"against {level.lower()}." in play([], level)

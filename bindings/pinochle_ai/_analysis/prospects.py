@@ -55,7 +55,7 @@ def prospects(view: View, seed: int = 0) -> Prospects:
         outlook(guessed(view, one), Agent("policy", 0), infers, WORLDS // len(seeds), one) for one in seeds
     ]
     chances = [
-        MeldChance(*same[0][:2], fmean(meld[2] for meld in same), fmean(meld[3] for meld in same))
+        MeldChance(same[0][0], same[0][1], fmean(meld[2] for meld in same), fmean(meld[3] for meld in same))
         for same in zip(*(melds for melds, _ in found), strict=True)
     ]
     chances.sort(key=lambda chance: (-chance.declared, -chance.drawn))

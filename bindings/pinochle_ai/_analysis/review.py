@@ -79,11 +79,17 @@ class Annotated:
 
 
 def review(move: Move, spec: str = REVIEWER, seed: int = 0) -> Review:
-    """One search names the best action and others price it, so that its luck does not inflate the cost."""
+    """Some searches name the best action and others price it, so that luck does not inflate the cost."""
     by_match = is_match_at_stake(move.view)
     points, match = searcher(spec, "points"), searcher(spec, "match")
     seen = move.before if points.cheats else move.view
     best = Agent((match if by_match else points).spec, derive_seed(seed, 0)).act(seen)
+    if by_match and len(move.view.legal_actions()) > 1:
+        # A search leans on the policy network, which plays for points.
+        scouts = Searches(match.spec, seen, derive_seed(seed, 0))
+        leads = {action: scouts.lead(action, best) for action in scouts.actions}
+        surely = {action: lead.mean for action, lead in leads.items() if lead.mean > lead.error}
+        best = max(surely, key=surely.__getitem__, default=best)
     if best == move.action:
         return Review(best, Estimate(0, 0), Estimate(0, 0), by_match)
     cost, win_cost = (Searches(one.spec, seen, seed).lead(best, move.action) for one in (points, match))

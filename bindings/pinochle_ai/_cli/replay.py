@@ -37,7 +37,7 @@ from pinochle_ai._text import printable
 def command(
     file: Path, deal: str | None, review: bool, agent: str, seed: int, html: str | None, seat: int | None
 ) -> None:
-    """Print the deals of FILE trick by trick: a record, an export, a tournament's database or a saved match."""
+    """Print the deals of FILE trick by trick: a record, an export, a database or a saved match."""
     if seat is not None and (review or html is not None):
         raise click.UsageError("--record goes with neither --review nor --html")
     if review and searcher(agent).cheats:

@@ -12,6 +12,8 @@ function send(command) {
     body.set("desk", sessionStorage.desk ?? "");
     try {
       await show(await ask(body));
+      // On a phone the answer lies below the table.
+      if (["hint", "analyse"].includes(command)) desk.querySelector("#ranking")?.scrollIntoView({ block: "nearest" });
     } catch (error) {
       message.textContent = error.message;
     }

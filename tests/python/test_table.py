@@ -1,0 +1,224 @@
+"""The server behind `pinochle serve`: what it shows, keeps and refuses."""
+
+import io
+import json
+import random
+import re
+import socket
+from html import unescape
+from types import SimpleNamespace
+from urllib.parse import unquote
+
+import pytest
+from tournament_support import DATA, refusal
+
+import pinochle_ai as pa
+from pinochle_ai._web.app import LARGEST_REQUEST, create_app
+from pinochle_ai._web.desk import Desk
+
+OWN = {"Origin": "http://localhost"}
+START = {"hand": "AH KH QH 9H AS QS JS AD JD TC KC 9C", "upcard": "TH"}
+EXAMPLE = DATA / "worked-example.jsonl"
+
+
+class Visitor:
+    def __init__(self, folder, file=None):
+        self.client, self.desk = create_app(file, folder).test_client(), ""
+        self.do("show", effort="quick")
+
+    def post(self, command, **form):
+        return self.client.post("/do", data={"do": command, "desk": self.desk, **form}, headers=OWN)
+
+    def do(self, *commands, **form):
+        for command in commands:
+            reply = self.post(command, **form).json
+            assert "error" not in reply, (command, reply)
+            self.desk, self.html = reply["desk"], reply["html"]
+        return reply
+
+    def error(self, command, **form):
+        response = self.post(command, **form)
+        assert response.status_code == 400
+        return response.json["error"]
+
+    def upload(self, data):
+        return self.do("open", file=(io.BytesIO(data), "any"))
+
+    def buttons(self):
+        return [unescape(one) for one in re.findall(r'name="do" value="([^"]+)"(?! disabled)', self.html)]
+
+
+@pytest.fixture
+def visitor(tmp_path):
+    return Visitor(tmp_path)
+
+
+def test_what_is_sent_during_play_does_not_depend_on_a_hidden_card(tmp_path):
+    desk, greedy = Desk(tmp_path), pa.agent("greedy")
+    desk.obey({"do": "start", "seed": "3", "level": "casual", "effort": "quick"}, None)
+    game = desk._playing.game
+    while (view := game.match.view(0)).trick < 11:
+        real = game.match
+        commands = ["show", "save", "share", *["hint"] * (view.trick % 5 == 0)]
+        sent = [desk.obey({"do": command}, None) for command in reversed(commands)]
+        game.match = SimpleNamespace(deals=[view.sample(1)])
+        assert game.match.deals[0].hand(1) != real.deal.hand(1)
+        assert [desk.obey({"do": command}, None) for command in reversed(commands)] == sent
+        game.match = real
+        for frame in desk.obey({"do": f"play:{greedy.act(view)}"}, None)["frames"]:
+            assert not re.search(r'class="card (red)?" ', re.search(r'row far">.*?</div>', frame, re.S)[0])
+
+
+def test_a_deal_in_play_cannot_be_studied(visitor):
+    visitor.do("start", level="casual", seed="4")
+    assert "cannot be done" in visitor.error("review")
+    while "review" not in visitor.buttons():
+        visitor.do(next(one for one in visitor.buttons() if one.startswith("play:")))
+    visitor.do("review")
+    assert "Points lost a choice" in visitor.html
+    assert "last deal that is over is deal 1" in visitor.error("deal", deal="2")
+
+
+def test_the_tutor_warns_before_a_costly_move_and_only_then(visitor):
+    visitor.do("start", level="casual", seed="11", tutor="on")
+    ranking = pa.agent("champion:iterations=2000", 1).analyse(pa.Match(11).view(0)).actions
+    best, worst = ranking[0].action, ranking[-1].action
+    visitor.do(f"play:{worst}")
+    assert f"insist:{worst}" in visitor.buttons()
+    assert "nothing to undo" in visitor.error("undo")
+    visitor.do(f"insist:{worst}", "undo", f"play:{best}", "undo")
+
+
+def test_a_saved_match_stays_on_the_server_and_resumes(visitor, tmp_path):
+    (tmp_path / "pinochle-match-1.jsonl").write_text("precious")
+    visitor.do("start", level="casual", seed="4", rules="american")
+    reply = visitor.do("save:match")
+    assert "download" not in reply
+    visitor.do(f"play:{pa.Match(4).legal_actions()[0]}")
+    assert Visitor(tmp_path, tmp_path / "pinochle-match-2.jsonl").html.count("casual") > 0
+    saved = visitor.do("save")["download"]
+    visitor.upload((tmp_path / "pinochle-match-2.jsonl").read_bytes())
+    assert visitor.do("save")["download"] == saved
+    assert (tmp_path / "pinochle-match-1.jsonl").read_text() == "precious"
+
+
+@pytest.mark.parametrize("spec", ["mine.py::Mine", "ismcts:ms=86400000", "oracle"])
+def test_a_file_cannot_choose_code_or_a_budget(visitor, spec):
+    lines = [json.loads(line) for line in (DATA / "match-v1.jsonl").read_text().splitlines()]
+    visitor.upload("\n".join(json.dumps(line | {"agents": ["you", spec]}) for line in lines).encode())
+    assert "<bdi>champion</bdi>" in visitor.html
+
+
+@pytest.mark.parametrize(
+    "name", ["export-v1.csv", "export-v1.jsonl", "export-v1.parquet", "tournament-v1.db", "record-v1.txt"]
+)
+def test_every_format_of_deals_opens(visitor, name):
+    visitor.upload((DATA / name).read_bytes())
+    visitor.do("deal", deal="2")
+    assert 'min="1" value="2"' in visitor.html
+    assert "no deal 99999" in (error := visitor.error("deal", deal="99999"))
+    assert "upload" not in error
+
+
+def test_another_line_is_tried_saved_and_left(tmp_path):
+    visitor = Visitor(tmp_path, EXAMPLE)
+    whole = visitor.do("step:3", "save:deal")["download"]["text"]
+    assert json.loads(whole)["actions"] == json.loads(EXAMPLE.read_text())["actions"]
+    before, card = visitor.html, next(one for one in visitor.buttons() if one.startswith("play:"))
+    other = json.loads(visitor.do(card, "best", "save:deal")["download"]["text"])["actions"].split()
+    assert (other[:4], len(other)) == (["AC", "9D", "marriage:S", card[5:]], 5)
+    assert visitor.do("game")["html"] == before
+
+
+def test_a_link_and_a_page_hold_one_players_view(tmp_path):
+    visitor = Visitor(tmp_path, EXAMPLE)
+    link = visitor.do("step:6", "share")["link"]
+    [view] = pa.parse_record(unquote(link[1:]))
+    assert len(view.history) == 6
+    visitor.do(f"link:{unquote(link[1:])}")
+    assert "The opponent conceals" in visitor.html
+    for page in (visitor.do("save:page"), visitor.do("tab:position", "analyse", "save:page", **START)):
+        assert "pinochle" in page["download"]["text"]
+        assert not re.search(r"https?:|src=|href=", page["download"]["text"])
+
+
+def test_a_whole_match_is_entered_by_the_buttons_that_are_offered(visitor):
+    match, policy = pa.Match(7, rules="american:target=500"), pa.agent("policy")
+    while not match.is_over:
+        match.apply(policy.act(match.view(match.player)))
+    visitor.do("tab:enter")
+    for deal in match.deals:
+        fields, _, tricks = deal.view(0).to_record().partition("\n1.")
+        form = dict(line.split(": ") for line in fields.splitlines()[1:])
+        if "next" in visitor.buttons():
+            visitor.do("next")
+            del form["scores"], form["rules"]
+        visitor.do("start", **form)
+        for word in re.findall(r"[^\s.]+(?=\s)", tricks.replace("draw", "")):
+            assert f"add:{word}" in visitor.buttons()
+            visitor.do(f"add:{word}")
+    assert len(match.deals) > 1
+    assert pa.parse_record(visitor.do("save")["download"]["text"]) == [deal.view(0) for deal in match.deals]
+
+
+def test_a_refused_text_leaves_the_record_as_it_was(visitor):
+    before = visitor.do("tab:enter", "start", "add:9C", **START)["html"]
+    assert "line 1: hand" in visitor.error("rewrite", text="hand: AH")
+    assert "is not a card" in visitor.error("add:ZZ")
+    assert visitor.do("new", "tab:enter")["html"] == before
+
+
+def test_no_button_and_no_wrong_command_breaks_the_server(tmp_path):
+    rng, visitor = random.Random(2), Visitor(tmp_path, DATA / "record-v1.txt")
+    wrong = [
+        "play:run",
+        "play:ZZ",
+        "step:-1",
+        "add:",
+        "add:\n9.",
+        "insist:AS",
+        "next",
+        "undo",
+        "best",
+        "tab:x",
+        "",
+    ]
+    statuses = set()
+    for _ in range(250):
+        offered = [one for one in visitor.buttons() if not one.startswith("pick") and one != "review"]
+        cards = [one for one in offered if one.startswith(("play:", "add:"))]
+        response = visitor.post(rng.choice(rng.choice([offered, offered, cards, wrong]) or offered), **START)
+        statuses.add(response.status_code)
+        visitor.html = response.json.get("html", visitor.html)
+    assert statuses == {200, 400}
+
+
+def test_other_hosts_and_origins_are_refused(visitor):
+    client, form = visitor.client, {"do": "show"}
+    assert client.get("/").status_code == 200
+    assert "default-src 'self'" in client.get("/").headers["Content-Security-Policy"]
+    assert client.get("/", headers={"Host": "table.example"}).status_code == 400
+    for headers in (
+        {},
+        {"Origin": "null"},
+        {"Origin": "http://localhost:9"},
+        {"Origin": "http://table.example"},
+    ):
+        assert client.post("/do", data=form, headers=headers).status_code == 403
+    rebound = {"Host": "table.example", "Origin": "http://table.example"}
+    assert client.post("/do", data=form, headers=rebound).status_code == 400
+
+
+def test_sizes_and_budgets_are_limited(visitor):
+    assert visitor.post("open", file=(io.BytesIO(bytes(LARGEST_REQUEST)), "big")).status_code == 413
+    assert "at most" in visitor.error("open", pasted="hand: " + "x\n" * 500_000)
+    assert "effort must be one of" in visitor.error("show", effort="champion:ms=999999")
+    assert "level must be one of" in visitor.error("start", level="mine.py::Mine")
+    visitor.desk = "lost"
+    assert visitor.post("hint").status_code == 410
+
+
+def test_a_bad_file_or_a_port_in_use_is_named(tmp_path):
+    assert "cannot read" in refusal("serve", tmp_path / "missing.txt")
+    with socket.create_server(("127.0.0.1", 0)) as taken:
+        assert "choose another with --port" in refusal("serve", "--port", taken.getsockname()[1])
