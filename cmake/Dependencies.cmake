@@ -1,4 +1,4 @@
-# Finds a library: an installed copy, else conda-forge's, else the pinned upstream source.
+# Finds a library: an installed copy, else conda-forge's if that was asked for, else the pinned upstream source.
 # Further arguments go to find_package, and PINOCHLE_FETCH_<package> to FetchContent_Declare.
 include(FetchContent)
 # Our own presets share one folder. Another project's build leaves our sources alone.
@@ -7,11 +7,21 @@ if(PROJECT_IS_TOP_LEVEL)
   set(tools_dir ${PROJECT_SOURCE_DIR}/build/tools)
 endif()
 set(PINOCHLE_TOOLS_DIR ${tools_dir} CACHE PATH "Where conda-forge packages are installed")
+option(PINOCHLE_USE_CONDA "Install missing libraries from conda-forge, with micromamba, mamba or conda" OFF)
 
-macro(pinochle_require package version conda_spec repository tag)
-  find_package(${package} ${version} CONFIG QUIET ${ARGN} PATHS ${PINOCHLE_TOOLS_DIR})
+# Each of `versions` is tried, as a package refuses another major version than its own, and Eigen 3.4.0 any range.
+macro(pinochle_find package versions)
+  foreach(version ${versions})
+    if(NOT ${package}_FOUND)
+      find_package(${package} ${version} CONFIG QUIET ${ARGN} PATHS ${PINOCHLE_TOOLS_DIR})
+    endif()
+  endforeach()
+endmacro()
+
+macro(pinochle_require package versions conda_spec repository tag)
+  pinochle_find(${package} "${versions}" ${ARGN})
   find_program(PINOCHLE_CONDA NAMES micromamba mamba conda)
-  if(NOT ${package}_FOUND AND PINOCHLE_CONDA)
+  if(NOT ${package}_FOUND AND PINOCHLE_USE_CONDA AND PINOCHLE_CONDA)
     set(verb create)
     if(EXISTS ${PINOCHLE_TOOLS_DIR}/conda-meta)
       set(verb install)
@@ -19,7 +29,7 @@ macro(pinochle_require package version conda_spec repository tag)
     message(STATUS "Installing ${conda_spec} from conda-forge")
     execute_process(COMMAND ${PINOCHLE_CONDA} ${verb} --yes --quiet --prefix ${PINOCHLE_TOOLS_DIR}
                             --override-channels --channel conda-forge "${conda_spec}")
-    find_package(${package} ${version} CONFIG QUIET PATHS ${PINOCHLE_TOOLS_DIR})
+    pinochle_find(${package} "${versions}")
   endif()
   if(NOT ${package}_FOUND)
     message(STATUS "Building ${package} ${tag} from source")

@@ -4,7 +4,7 @@ find_package(Threads REQUIRED)
 file(GLOB PINOCHLE_VENV_PACKAGES ${PROJECT_SOURCE_DIR}/.venv/lib/python3*/site-packages)
 # Its source is only downloaded: its own CMake project would add targets and install rules to ours.
 set(PINOCHLE_FETCH_Eigen3 SOURCE_SUBDIR Eigen/src)
-pinochle_require(Eigen3 3.4...<6 eigen>=3.4 https://gitlab.com/libeigen/eigen.git 3.4.0
+pinochle_require(Eigen3 "5;3.4" eigen>=3.4 https://gitlab.com/libeigen/eigen.git 3.4.0
                  PATHS ${PINOCHLE_VENV_PACKAGES} PATH_SUFFIXES cmeel.prefix/share/eigen3/cmake)
 set(PINOCHLE_EIGEN_HEADERS ${eigen3_SOURCE_DIR})
 if(Eigen3_FOUND)

@@ -18,6 +18,12 @@ SHIPPED_WEIGHTS = Path(__file__).with_name("weights") / "presets-1.safetensors"
 
 
 def _choose() -> str:
+    if not INSTRUCTION_SETS:
+        built = ", ".join(level for level in _LEVELS if (_folder / level).is_dir()) or "nothing"
+        raise ImportError(
+            f"this installation was built for {built}, and this processor goes no higher than "
+            f"{_LEVELS[_cpu.HIGHEST_LEVEL]}: install it again on this machine, without PINOCHLE_LEVELS"
+        )
     wanted = os.environ.get(_VARIABLE, "").strip().lower()
     if not wanted:
         return INSTRUCTION_SETS[0 if _cpu.SLOW_PDEP else -1]

@@ -1,12 +1,28 @@
 // Says which instruction sets this processor runs, before any engine is loaded.
 #include <Python.h>
 
+#ifdef __x86_64__
+#include <cpuid.h>
+#endif
+
 namespace {
+
+#ifdef __x86_64__
+// Not every compiler's __builtin_cpu_supports knows these. Without LZCNT, its code runs and counts wrongly.
+bool has_rest_of_v3() {
+  const auto has = [](unsigned leaf, unsigned wanted) {
+    unsigned unused = 0;
+    unsigned found = 0;
+    return __get_cpuid(leaf, &unused, &unused, &found, &unused) != 0 && (found & wanted) == wanted;
+  };
+  return has(1, bit_MOVBE | bit_F16C | bit_POPCNT) && has(0x80000001, bit_LZCNT);
+}
+#endif
 
 long highest_level() {
 #ifdef __x86_64__
   const bool v3 = __builtin_cpu_supports("avx2") && __builtin_cpu_supports("bmi") &&
-                  __builtin_cpu_supports("bmi2") && __builtin_cpu_supports("fma");
+                  __builtin_cpu_supports("bmi2") && __builtin_cpu_supports("fma") && has_rest_of_v3();
   const bool v4 = __builtin_cpu_supports("avx512f") && __builtin_cpu_supports("avx512bw") &&
                   __builtin_cpu_supports("avx512cd") && __builtin_cpu_supports("avx512dq") &&
                   __builtin_cpu_supports("avx512vl");

@@ -3,6 +3,8 @@
 #include <array>
 #include <charconv>
 #include <cmath>
+#include <locale>
+#include <sstream>
 #include <optional>
 #include <stdexcept>
 
@@ -15,10 +17,12 @@ namespace {
 std::optional<double> read_number(std::string_view text, double low, double high) {
   std::string digits(text.starts_with('+') ? text.substr(1) : text);
   std::erase(digits, '_');
+  if (digits.starts_with('+') || digits.find_first_not_of("0123456789.eE+-") != std::string::npos) return {};
+  // Before version 20, libc++ has no from_chars for a double.
+  std::istringstream stream(digits);
+  stream.imbue(std::locale::classic());
   double number = 0;
-  const char* end = digits.data() + digits.size();
-  const auto [stop, error] = std::from_chars(digits.data(), end, number);
-  if (error != std::errc() || stop != end || std::isnan(number) || number < low || number > high) return {};
+  if (!(stream >> number) || !stream.eof() || number < low || number > high) return {};
   return number + 0.0;  // no negative zero
 }
 
