@@ -107,6 +107,12 @@ void bind_analysis_tools(py::module_& module) {
       "text"_a, "A View for each deal of a game that one player wrote down, where its record stops.");
   add_method(module.attr("View"), "to_record", &record_text,
              "The deal so far as this player saw it, trick by trick, for parse_record.");
+  module.def("declarations_in", [](const std::string& text, const View& view) {
+    py::list actions;
+    for (const Action action : parse_declarations(text, view.position.table.trump, view.rules))
+      actions.append(ActionObject{action});
+    return actions;
+  });
   module.def("forgotten_in", [](const View& view) { return view.forgotten.guess.size(); });
   module.def("guessed", [](const View& view, py::handle seed) { return view.guessed(seed_from(seed)); });
   for (const char* name : {"View", "Deal", "Match"}) {

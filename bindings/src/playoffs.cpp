@@ -84,8 +84,7 @@ void bind_playoffs(py::module_& module) {
       .def_readonly("other_points", &Solution::other_points, "What the other player takes.")
       .def_property_readonly("cards", &points_by_card,
                              "The leader's points after each card that the player to move may play.")
-      .def_property_readonly(
-          "line", &line_of, "Both players' best cards, to the end.")
+      .def_property_readonly("line", &line_of, "Both players' best cards, to the end.")
       .def("__repr__", [](Solution& self) {
         return "<Solution: " + std::to_string(self.points) + " to " + std::to_string(self.other_points) +
                " by " + to_text(line_of(self)) + ">";

@@ -84,7 +84,8 @@ class CardReader {
       } else if (kBetweenCards.find(lower_[at_]) != std::string_view::npos) {
         gap = Sign::kComma;
         ++at_;
-      } else if (take("and ")) {
+      } else if (lower_.compare(at_, 3, "and") == 0 && (lower_[at_ + 3] < 'a' || lower_[at_ + 3] > 'z')) {
+        at_ += 3;
         gap = Sign::kComma;
       } else {
         break;
@@ -161,8 +162,10 @@ class CardReader {
                                         : signs_[first].gap != Sign::kComma;
       at_ = signs_[start].at;
       if (!sound) return {};
-      for (std::size_t i = first; i < end; ++i)
+      for (std::size_t i = first; i < end; ++i) {
+        if (lower_[signs_[i].at] == 'x') return {};  // in a suit's holding it means any small card
         cards.push_back(card_of_signs(signs_[i], signs_[headed ? start : end]));
+      }
       start = headed ? end : end + 1;
     }
     return cards;

@@ -92,6 +92,9 @@ std::optional<Card> PositionFields::upcard() const {
   if (has(Field::kTrump) &&
       card.suit() != (as_card.size() == 1 ? as_card[0].suit() : read(Field::kTrump, parse_suit)))
     fail(Field::kUpcard, to_text(card) + " is not of the trump suit");
+  // After an exchange the upcard is the dix, whatever was turned.
+  if (as_card.size() == 1 && as_card[0] != card && card.rank() != Rank::kNine)
+    fail(Field::kUpcard, to_text(card) + " is not the card given as trump");
   return card;
 }
 

@@ -16,6 +16,7 @@
 namespace pinochle {
 namespace {
 
+constexpr int kLongestName = 12;  // in words, of a meld or of a suit's cards
 constexpr Action kSomeMarriage = Action::kMarriageClubs;
 constexpr Actions kMelds = (bit_of(Action::kDoublePinochle) << 1) - bit_of(Action::kDix);
 constexpr int kToDouble = id_of(Action::kDoubleAces) - id_of(Action::kAces);
@@ -45,7 +46,7 @@ constexpr std::array<std::pair<std::string_view, int>, 8> kNumberWords = {{
 // The sets are called by these points whatever the rules give for them.
 constexpr std::array kSpokenPoints = {100, 80, 60, 40, 40, 1000, 800, 600, 400, 300};
 constexpr std::string_view kIdleWords =
-    "a an the one and then common side plain single meld melds melded declares declared shows showed";
+    "a an the one and then i they common side plain single meld melds melded declares declared shows showed";
 
 Cards cards_of(Action meld, Suit trump) {
   const MeldShape& shape = shape_of(meld, trump);
@@ -178,7 +179,8 @@ class Phrases {
     std::vector<Card> found;
     std::string text;
     const std::size_t end = std::min(at_ + kMostWords, words_.size());
-    for (std::size_t i = at_; i < end && (across_commas || words_[i] != ","); ++i) {
+    for (std::size_t i = at_; i < std::min(end, at_ + kLongestName) && (across_commas || words_[i] != ",");
+         ++i) {
       const auto cards = cards_if_any(text += words_[i] + " ");
       if (!cards || cards->size() <= found.size() || cards->size() > kMostCards) continue;
       found = *cards;
@@ -189,7 +191,7 @@ class Phrases {
 
   Qualities take_qualities() {
     Qualities said;
-    while (true) {
+    for (int words = 0; words < kLongestName; ++words) {
       if (take("double")) {
         said.doubled = true;
       } else if (take("trump trumps royal")) {
@@ -199,19 +201,31 @@ class Phrases {
       } else if (const auto suit = said.suit ? std::nullopt : take_suit()) {
         said.suit = suit;
       } else if (!take(kIdleWords)) {
-        return said;
+        break;
       }
     }
+    return said;
   }
 
   std::optional<Action> take_kind(const Qualities& said) {
     for (const auto& [words, action] : kMeldWords) {
       if (take(words)) return action;
     }
+    if (take("no")) return take("meld melds") ? std::optional(Action::kPass) : std::nullopt;
+    const bool is_a_couple = said.points == rules_.marriage || said.points == rules_.trump_marriage;
+    if (is_a_couple && said.points > 0 && next() == "in") return kSomeMarriage;
     if (said.in_trump && said.points > 0 && said.points == rules_.run) return Action::kRun;
     const bool nine = said.points == 9 || take("nine");
     if (nine && take("of") && take("trump trumps")) return Action::kDix;
     return {};
+  }
+
+  // What follows the verb in "swapped my dix". The two bare names are two declarations.
+  void take_exchanged_dix() {
+    const std::size_t start = at_;
+    const bool is_a_verb = take("the my their a") || words_[start - 1] != "exchange";
+    const bool named = take("dix dece deece") || (take("nine 9") && take("of") && take("trump trumps"));
+    if (!named || !(is_a_verb || next() == "for")) at_ = start;
   }
 
   // "in hearts", "of trumps", or after a marriage the bare suit.
@@ -243,7 +257,7 @@ class Phrases {
       at_ = start;
   }
 
-  // The cards that follow a name are its own, if they can be: "pinochle QS JD".
+  // The cards that follow a name are its own, if they are all of it: "pinochle QS JD".
   std::optional<std::vector<Listed>> take_own_cards(Action kind, const Qualities& said) {
     const std::size_t start = at_;
     take("for");
@@ -253,8 +267,9 @@ class Phrases {
       const Faces faces = kind == Action::kExchange
                               ? mask_if<Faces>(cards.size() == 1) & faces_of(trump_)
                               : shape_of(kind == kSomeMarriage ? marriage_in(suit) : kind, trump_).faces;
-      if (std::ranges::all_of(cards, [&](Card card) { return (faces & card.bit()) != 0; }))
-        return unstarred(cards);
+      Faces named = 0;
+      for (const Card card : cards) named |= card.bit();
+      if (kind == Action::kExchange ? (named & faces) != 0 : named == faces) return unstarred(cards);
     }
     at_ = start;
     return {};
@@ -263,14 +278,18 @@ class Phrases {
   std::optional<Said> named(const std::optional<std::vector<Listed>>& brackets) {
     const std::size_t start = at_;
     Qualities said = take_qualities();
-    const std::optional<Action> kind = take_kind(said);
+    std::optional<Action> kind = take_kind(said);
     const bool is_set = kind >= Action::kAces;
     if (!kind || (is_set ? said.suit || said.in_trump : said.doubled)) {
       at_ = start;
       return {};
     }
+    // A shown dix ends the trick's declarations, so "dix exchange" is then just one.
+    if (kind == Action::kDix && !rules_.free_dix && !brackets && take("exchange")) kind = Action::kExchange;
     if (is_set) {
       take("around round");
+    } else if (kind == Action::kExchange) {
+      take_exchanged_dix();
     } else {
       take_place(*kind, said);
     }
@@ -301,21 +320,33 @@ class Phrases {
 
 }  // namespace
 
+std::vector<Action> parse_declarations(std::string_view text, Suit trump, const Rules& rules) {
+  std::vector<Action> actions;
+  for (const Said& said : declarations_said(plain_text(text), trump, rules)) actions.push_back(said.action);
+  return actions;
+}
+
 std::vector<Said> declarations_said(std::string_view text, Suit trump, const Rules& rules) {
   std::vector<Said> melds;
   while (!text.empty()) {
     const std::size_t open = std::min(text.find_first_of("(["), text.size());
     const std::size_t close = text.find_first_of(")]");
-    Phrases phrases(text.substr(0, open), trump, rules);
     if (open == text.size() && close == std::string_view::npos) {
-      phrases.read(std::nullopt, melds);
+      Phrases(text, trump, rules).read(std::nullopt, melds);
       break;
     }
     require(close != std::string_view::npos && close > open,
             "the brackets do not match in " + in_quotes(text));
     const std::string_view inside = text.substr(open + 1, close - open - 1);
-    const bool holds_points = !inside.empty() && inside.find_first_not_of("+0123456789") == std::string::npos;
-    phrases.read(holds_points ? std::nullopt : std::optional(listed_cards(inside)), melds);
+    const bool holds_words =
+        suit_named(inside) ||
+        (!inside.empty() && inside.find_first_not_of("+0123456789") == std::string::npos);
+    if (holds_words) {
+      Phrases(std::string(text.substr(0, open)) + " " + std::string(inside), trump, rules)
+          .read(std::nullopt, melds);
+    } else {
+      Phrases(text.substr(0, open), trump, rules).read(listed_cards(inside), melds);
+    }
     text.remove_prefix(close + 1);
   }
   return melds;

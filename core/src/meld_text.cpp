@@ -32,7 +32,7 @@ class MeldReader {
  public:
   explicit MeldReader(const MeldSetting& setting) : setting_(setting) {}
 
-  Hand read(std::string_view text) {
+  Melds read(std::string_view text) {
     for (const Said& said : declarations_said(text, setting_.trump, setting_.rules)) {
       if (said.cards) {
         lay_listed(said.action, *said.cards);
@@ -41,7 +41,11 @@ class MeldReader {
       }
     }
     check();
-    return hand_;
+    Cards lost;
+    for (const Cards of_class : setting_.forgets ? missing_ : decltype(missing_)()) lost |= of_class;
+    for (const int id : BitsOf(setting_.forgets ? kSingleMelds : 0))
+      lost |= Cards(played_from(hand_, action_with_id(id), setting_.trump), 0);
+    return {hand_, lost};
   }
 
  private:
@@ -88,6 +92,11 @@ class MeldReader {
       const Cards copy = copy_for(meld, {card, false});
       const bool played = setting_.gone.count(card) > 0;
       if (copy.empty() && !played && !setting_.forgets) fail_to_hold(meld, card);
+      if (copy.empty()) {
+        Cards& missing = missing_[static_cast<int>(shape.kind)];
+        if (missing.count(card) == 2) fail_to_hold(meld, card);
+        missing.add(card);
+      }
       if (!copy.empty() && played && !shape.is_double) {
         throw std::invalid_argument("one " + to_text(card) + " is gone, which may be that of " +
                                     to_text(meld) + ": list the cards that still lie there, as in " +
@@ -122,11 +131,14 @@ class MeldReader {
 
   const MeldSetting& setting_;
   Hand hand_;
+  std::array<Cards, 4> missing_;  // from whole melds, by class
 };
 
 }  // namespace
 
-Hand parse_melds(std::string_view text, const MeldSetting& setting) { return MeldReader(setting).read(text); }
+Melds parse_melds(std::string_view text, const MeldSetting& setting) {
+  return MeldReader(setting).read(text);
+}
 
 std::string melds_to_text(const Hand& hand, Suit trump) {
   std::vector<std::string> items;
@@ -140,12 +152,6 @@ std::string melds_to_text(const Hand& hand, Suit trump) {
     add(action_with_id(id), copies_in(hand, action_with_id(id), trump));
   add(Action::kExchange, hand.face_up.without(hand.melded()));
   return joined(items, " ");
-}
-
-Faces played_from_melds(const Hand& hand, Suit trump) {
-  Faces played = 0;
-  for (const int id : BitsOf(kSingleMelds)) played |= played_from(hand, action_with_id(id), trump);
-  return played;
 }
 
 int fewest_declarations(const Hand& hand, Suit trump) {

@@ -17,12 +17,15 @@ struct MeldSetting {
   bool forgets;  // whether `gone` is only a part of what has been played
 };
 
-// A hand that holds the face-up cards alone. Throws std::invalid_argument.
-Hand parse_melds(std::string_view text, const MeldSetting& setting);
+struct Melds {
+  Hand hand;   // holds the face-up cards alone
+  Cards lost;  // if the setting `forgets`: the cards that must have been played from them
+};
+
+// Throws std::invalid_argument.
+Melds parse_melds(std::string_view text, const MeldSetting& setting);
 std::string melds_to_text(const Hand& hand, Suit trump);
 
-// The faces that must have been played, as the rest of their meld lies there without them.
-Faces played_from_melds(const Hand& hand, Suit trump);
 // The fewest declarations that leave these cards face up.
 int fewest_declarations(const Hand& hand, Suit trump);
 

@@ -4,8 +4,8 @@
 #include <charconv>
 #include <cmath>
 #include <locale>
-#include <sstream>
 #include <optional>
+#include <sstream>
 #include <stdexcept>
 
 #include "pinochle/text.hpp"

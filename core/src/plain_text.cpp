@@ -73,9 +73,12 @@ std::pair<char32_t, std::size_t> first_character(std::string_view text) {
 }
 
 std::string without_marks(std::string_view typed) {
-  std::string line(trimmed(typed.substr(0, typed.find('#'))));
+  std::string line;
+  for (const char letter : trimmed(typed.substr(0, typed.find('#')))) {
+    line += letter;
+    if (line.ends_with("**")) line.resize(line.size() - 2);
+  }
   if (line.starts_with("```")) return "";
-  for (std::size_t at = line.find("**"); at != std::string::npos; at = line.find("**", at)) line.erase(at, 2);
   const bool bullet = line.size() > 1 && std::string_view("-*>").find(line[0]) != std::string_view::npos &&
                       (line[1] == ' ' || line[1] == '\t');
   return bullet ? std::string(trimmed(std::string_view(line).substr(2))) : line;

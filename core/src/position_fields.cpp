@@ -16,8 +16,8 @@ constexpr std::array<std::string_view, PositionFields::kCount> kFieldSpellings =
     "led lead card-led they-led their-lead",
     "turn",
     "melds my-melds meld my-meld",
-    "their-melds their-meld opponent-melds opponent's-melds opponent-meld opponent's-meld",
-    "their-hand opponent-hand opponent's-hand",
+    "their-melds their-meld opponent-melds opponent's-melds opponent-meld opponent's-meld opp-melds",
+    "their-hand opponent-hand opponent's-hand opp-hand",
     "gone played cards-gone cards-played",
     "trick",
     "stock",
@@ -121,7 +121,9 @@ void PositionFields::refuse_unknown_names(std::optional<Field> field, std::strin
       const bool in_melds = field == Field::kMelds || field == Field::kTheirMelds;
       const bool after_number = word.find_first_not_of("0123456789") == std::string_view::npos;
       if (after_number || suit_named(word) || (in_melds && lowered(word).ends_with("marriage"))) continue;
-      if (in_melds && is_among_words(lowered(word), "double trump royal in")) continue;
+      if (in_melds && is_among_words(lowered(word),
+                                     "double trump royal in dix run aces kings queens jacks around pinochle"))
+        continue;
     }
     fail_as_no_field(whole.empty() ? word : whole, line_ + lines_in(before));
   }

@@ -75,7 +75,8 @@ class PositionReader {
     const int usual = led_.empty() ? 0 : 1;
     table_.phase =
         static_cast<Phase>(fields_.word(Field::kTurn, {"lead", "reply", "meld declare"}).value_or(usual));
-    if (fields_.has(Field::kTheirHand) && !fields_.has(Field::kGone) && !has_upcard_ && !trick) {
+    if (fields_.has(Field::kTheirHand) && !fields_.has(Field::kGone) && !trick &&
+        (!has_upcard_ || hand_.size() < kHandSize - 1)) {
       require(hand_.size() == theirs_.size() + led_.size() && hand_.size() <= kHandSize,
               "in the playoff both players have the same number of cards, at most 12, counting a card led");
       check_copies({});
@@ -128,25 +129,26 @@ class PositionReader {
                                       std::to_string(size) + ", the melded ones included" +
                                       (may_meld ? "; if you have just won a trick, add turn=meld" : ""));
     const Cards rest = Cards::deck() - (hand_ + finished_ + led_ + on_stock);
-    position_.own = melds(Field::kMelds, hand_);
+    const Melds own = melds(Field::kMelds, hand_);
+    const Melds other = melds(Field::kTheirMelds, rest);
+    position_.own = own.hand;
     position_.own.held = hand_;
-    position_.other = melds(Field::kTheirMelds, rest);
+    position_.other = other.hand;
     position_.other.held |= theirs_;
     const int most = full - (table_.phase == Phase::kLead ? 0 : 1);
     require(position_.other.held.size() <= most, "the opponent has " + std::to_string(most) + " cards, but " +
                                                      std::to_string(position_.other.held.size()) +
                                                      " are listed");
-    fill_in(rest - position_.other.held);
+    const Cards lost = own.lost + other.lost;
+    require(lost.size() == own.lost.size() + other.lost.size(), "the melds need a third copy of a card");
+    fill_in(rest - position_.other.held, lost - (finished_ + led_));
     position_.gone = finished_ + led_;
     if (table_.in_playoff()) position_.other.held = Cards::deck() - (hand_ + position_.gone);
   }
 
   // Makes up the finished tricks from these cards: with those that the melds have lost, and then with a
   // guess.
-  void fill_in(Cards unseen) {
-    const Faces played =
-        played_from_melds(position_.own, table_.trump) | played_from_melds(position_.other, table_.trump);
-    const Cards lost(played & ~(finished_ + led_).any(), 0);
+  void fill_in(Cards unseen, Cards lost) {
     const int missing = 2 * tricks_ - finished_.size() - lost.size();
     require(missing >= 0 && (lost - unseen).empty(),
             "the melds lack " + to_text(lost) + ", which cannot all have been played");
@@ -159,7 +161,7 @@ class PositionReader {
     if (missing > 0 && guess != among) forgotten_ = {guess, among};
   }
 
-  Hand melds(Field field, Cards possible) const {
+  Melds melds(Field field, Cards possible) const {
     const MeldSetting setting{possible, finished_ + led_, table_.trump, rules_,
                               finished_.size() < 2 * tricks_};
     return fields_.read(field, [&](std::string_view text) { return parse_melds(text, setting); });

@@ -6,6 +6,7 @@
 
 #include "card_words.hpp"
 #include "meld_talk.hpp"
+#include "pinochle/melds.hpp"
 #include "pinochle/notation.hpp"
 #include "pinochle/position_text.hpp"
 #include "pinochle/text.hpp"
@@ -35,7 +36,7 @@ struct DealLines {
 std::string on_line(int line) { return "line " + std::to_string(line) + ": "; }
 
 // "3. 9C JC", "3) 9C JC" or "Trick 3: 9C JC". A bare number will do unless it can be a card's rank.
-std::optional<TrickLine> trick_at_start(std::string_view text, int line) {
+std::optional<TrickLine> trick_at_start(std::string_view text, int line, bool after_a_trick) {
   const bool called = lowered(text.substr(0, 6)) == "trick ";
   if (called) text = trimmed(text.substr(6));
   int number = 0;
@@ -46,8 +47,22 @@ std::optional<TrickLine> trick_at_start(std::string_view text, int line) {
     return TrickLine{line, number, std::string(rest.substr(1))};
   const bool spaced = stop != text.end() && (*stop == ' ' || *stop == '\t');
   const std::string_view word = rest.substr(0, rest.find_first_of(" \t"));
-  if (!called && (!spaced || word == "of" || suit_named(word))) return {};
+  if (!called && (!spaced || (number > 1 && !after_a_trick) || word == "of" || suit_named(word))) return {};
   return TrickLine{line, number, std::string(rest)};
+}
+
+// The word itself, within the text.
+std::optional<std::string_view> word_for_draw(std::string_view text) {
+  for (const std::string_view word : split(text, " \t,:=(")) {
+    if (is_among_words(lowered(word), "draw draws drew drawn")) return word;
+  }
+  return {};
+}
+
+// Whether an editor may have wrapped the trick's line here.
+bool may_go_on(const TrickLine& trick) {
+  const std::optional<std::string_view> verb = word_for_draw(trick.text);
+  return trick.number <= kStockTricks && (!verb || trick.text.ends_with(*verb));
 }
 
 bool is_a_heading(std::string_view text) {
@@ -58,7 +73,7 @@ bool is_a_heading(std::string_view text) {
 
 void add_piece(std::string_view piece, int line, std::vector<DealLines>& deals) {
   if (is_a_heading(piece)) return;
-  if (auto trick = trick_at_start(piece, line)) {
+  if (auto trick = trick_at_start(piece, line, !deals.empty() && !deals.back().tricks.empty())) {
     require(!deals.empty(), on_line(line) + "a deal starts with your hand and the upcard");
     require(deals.back().tricks.size() < kTricks, on_line(line) + "a deal has 24 tricks");
     deals.back().tricks.push_back(*std::move(trick));
@@ -72,7 +87,10 @@ void add_piece(std::string_view piece, int line, std::vector<DealLines>& deals) 
     deals.back().line = deals.back().last_line = line;
   }
   DealLines& deal = deals.back();
-  if (!deal.tricks.empty()) {  // a line that an editor has wrapped
+  require(deal.tricks.empty() ? !word_for_draw(piece) : may_go_on(deal.tricks.back()),
+          on_line(line) +
+              "each trick needs a line of its own that starts with its number, as in '1. 9C JC draw QD'");
+  if (!deal.tricks.empty()) {
     deal.tricks.back().text.append(" ").append(piece);
     return;
   }
@@ -103,6 +121,8 @@ Witness dealt(const DealLines& lines, const View* before) {
     if (fields.has(static_cast<Field>(id)))
       fields.fail(static_cast<Field>(id), "this belongs in a position; a record has a line for each trick");
   }
+  if (!fields.has(Field::kHand))
+    fields.fail(Field::kHand, "these fields start a new deal, which needs your cards");
   const Cards hand = pile_of(fields.read(Field::kHand, parse_cards));
   if (hand.size() != kHandSize)
     fields.fail(Field::kHand, "a deal starts with your 12 cards, not " + std::to_string(hand.size()));
@@ -127,18 +147,23 @@ Witness dealt(const DealLines& lines, const View* before) {
       hand, *upcard, rules, seat, seat ^ fields.dealer().value_or(dealer), {scores[seat], scores[seat ^ 1]}};
 }
 
-// Cuts the card led and the reply off the text.
-std::vector<Card> take_played(std::string_view& text) {
-  std::vector<Card> played;
+// Cuts up to `most` cards off the text.
+std::vector<Card> take_leading_cards(std::string_view& text, std::size_t most) {
+  std::vector<Card> found;
   std::size_t taken = 0;
-  for (std::size_t end = 0; played.size() < 2 && end < text.size();) {
+  for (std::size_t end = 0; found.size() < most && end < text.size();) {
     end = std::min(text.find_first_of(" \t,", end + 1), text.size());
     const auto cards = cards_if_any(text.substr(0, end));
-    if (!cards || cards->size() > 2) continue;
-    played = *cards;
+    if (!cards || cards->size() > most) continue;
+    found = *cards;
     taken = end;
   }
   text.remove_prefix(taken);
+  return found;
+}
+
+std::vector<Card> take_played(std::string_view& text) {
+  std::vector<Card> played = take_leading_cards(text, 2);
   if (played.size() < 2 && !trimmed(text).empty()) {
     parse_cards(text);
     throw std::invalid_argument("a trick starts with two cards, the one led and then the reply");
@@ -148,15 +173,16 @@ std::vector<Card> take_played(std::string_view& text) {
 
 // Cuts "draw QD" out of the text.
 std::optional<Card> take_draw(std::string& text) {
-  const std::vector<std::string_view> words = split(text, " \t,:=");
-  const auto verb = std::ranges::find_if(
-      words, [](std::string_view word) { return is_among_words(lowered(word), "draw draws drew drawn"); });
-  if (verb == words.end()) return {};
+  const std::optional<std::string_view> verb = word_for_draw(text);
+  if (!verb) return {};
   const auto start = static_cast<std::size_t>(verb->data() - text.data());
   const std::size_t card = std::min(text.find_first_not_of(" \t:=", start + verb->size()), text.size());
-  const std::string drawn = text.substr(card);
-  text.resize(start);
-  return parse_card(drawn);
+  std::string_view rest = std::string_view(text).substr(card);
+  const std::vector<Card> drawn = take_leading_cards(rest, 1);
+  const Card draw = drawn.empty() ? parse_card(rest) : drawn.front();
+  const bool bracketed = start > 0 && text[start - 1] == '(';
+  text = text.substr(0, start - (bracketed ? 1 : 0)) + "," + std::string(rest);
+  return draw;
 }
 
 std::optional<Card> fresh_card_in(const Said& said) {
@@ -166,10 +192,23 @@ std::optional<Card> fresh_card_in(const Said& said) {
   return {};
 }
 
+void check_cards(const Said& said, const Position& position) {
+  const Suit trump = position.table.trump;
+  const Faces faces = said.action == Action::kExchange ? position.upcard.bit() | dix_of(trump).bit()
+                                                       : shape_of(said.action, trump).faces;
+  for (const Listed& listed : said.cards.value_or(std::vector<Listed>())) {
+    require((faces & listed.card.bit()) != 0, to_text(said.action) + " cannot have " + to_text(listed.card) +
+                                                  " when the upcard is " + to_text(position.upcard));
+  }
+}
+
 void declare_and_draw(Witness& witness, std::string text, bool goes_on) {
   const Table& table = witness.view().position.table;
   const Rules& rules = witness.view().rules;
   const std::optional<Card> draw = take_draw(text);
+  const std::vector<Card> bare = cards_if_any(text).value_or(std::vector<Card>());
+  require(draw || bare.size() != 1 || table.phase != Phase::kMeld,
+          "a trick has two cards; write 'draw' before the one that you drew, and a dix as 'dix'");
   std::vector<Said> melds = declarations_said(text, table.trump, rules);
   if (table.phase != Phase::kMeld) {
     require(melds.empty() && !draw, table.winner != Table::kNobody
@@ -177,6 +216,7 @@ void declare_and_draw(Witness& witness, std::string text, bool goes_on) {
                                         : "after trick 12 nothing is declared or drawn");
     return;
   }
+  for (const Said& said : melds) check_cards(said, witness.view().position);
   const auto closes = [&](const Said& said) { return rules.leads_to_draw(said.action); };
   require(std::ranges::count_if(melds, closes) <= 1, "a trick's winner declares one meld");
   // The exchange comes first, however it was written down.

@@ -131,7 +131,7 @@ def test_a_game_is_entered_from_one_side_and_reviewed(page):
 def test_a_position_is_set_up_and_shared_by_a_link(page):
     press(page, "tab:position")
     page.fill("[name=hand]", "♥AKQ9 ♠AQJ ♦AJ ♣10K9")
-    press(page, "analyse")
+    press(page, "tab:play", "tab:position", "analyse")
     expect(page.locator("#message")).to_contain_text("needs the upcard")
     page.focus("[name=upcard]")
     page.click('.palette [title="TH"]')

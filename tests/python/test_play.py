@@ -1,6 +1,7 @@
 """`pinochle play`, with a script in the person's place."""
 
 import json
+import re
 import shutil
 
 from click.testing import CliRunner
@@ -111,6 +112,13 @@ def test_undo_goes_back_to_the_latest_choice_even_across_deals(tmp_path):
     assert "Deal 1 is over" in shown
     assert f"You take back {pa.Action(answers[20])}." in shown
     assert (tmp_path / "undone.jsonl").read_text() == (tmp_path / "straight.jsonl").read_text()
+
+
+def test_a_meld_may_be_typed_in_table_talk():
+    _, answers = greedy_match(4)
+    talk = [re.sub(r"marriage:(\w)", r"K\1 Q\1", answer).replace("kings", "80 kings") for answer in answers]
+    assert talk != answers
+    assert play(talk, "greedy", "--seed", 4) == play(answers, "greedy", "--seed", 4)
 
 
 def test_a_level_names_an_agent():

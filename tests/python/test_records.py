@@ -59,6 +59,11 @@ def test_passes_are_implied():
     assert view.draws == pa.parse_cards("QD 9D")
 
 
+def test_a_hand_may_have_a_line_for_each_suit():
+    hand = "hand:\nA K Q 9 of hearts\nA Q J of spades\nA J of diamonds\n10 K 9 of clubs\nupcard: TH"
+    assert pa.parse_record(hand) == pa.parse_record(START)
+
+
 def test_version_1_is_still_read_and_written():
     text = (DATA / "record-v1.txt").read_text()
     views = pa.parse_record(text)
@@ -72,6 +77,8 @@ def test_version_1_is_still_read_and_written():
         "1) 9♣ J♣, drew Q♦\r\n\r\n2) 9♠ A♠, exchanged for 10♥, royal marriage (40), drew 9♦",
         "Trick 1: 9c-jc pass draw: qd\rTrick 2: 9s-as KH QH exchange draw: 9d",
         "\u06f1.\t9C\u00a0JC draw QD\u2028\u06f2.\t9S AS exchange KH QH\n   draw 9D",
+        "1. 9C JC no meld (draw QD)\n2. 9S AS swapped the dix for TH, I draw 9D, 40 in trump",
+        "1. 9C JC draw QD\n2. 9S AS dix exchange marriage:H draw 9D",
         "- 1 nine of clubs, jack of clubs; draw QD; 2 9S AS exchange heart marriage draw 9D.",
     ],
 )
@@ -143,9 +150,15 @@ def test_a_fresh_card_is_asked_for_where_it_could_be_one_of_two():
         (START.replace("10H", "9H") + "1. 9C JC exchange draw QD", "line 4: there is no other 9H"),
         (START + "scores: 995,0\n1. 9H JC", "line 5: the card led has won the match"),
         (START + "1. 9C JC " + "pass " * 100, "line 4: a trick may have at most 400 bytes"),
+        (START + "1. 9C JC marriage:D(KS QS) draw QD", "line 4: marriage:D cannot have KS"),
+        (START + "1. 9C JC exchange AH draw QD", "line 4: exchange cannot have AH when the upcard is TH"),
+        (START + "1. 9C JC QD", "line 4: .* write 'draw'"),
+        (START + "9C JC draw QD", "line 4: .* starts with its number"),
+        (START + "1. 9C JC draw QD\n9S AS draw 9D", "line 5: .* starts with its number"),
+        (START + "1. 9C JC draw QD\nscores: 0,0", "line 5: hand: these fields start a new deal"),
         (START * 20_000, "at most 1,000,000 bytes"),
     ],
-    ids=range(22),
+    ids=range(28),
 )
 def test_an_impossible_line_is_refused_by_its_number(text, reason):
     with pytest.raises(ValueError, match=reason):

@@ -168,6 +168,25 @@ def test_a_refused_text_leaves_the_record_as_it_was(visitor):
     assert visitor.do("new", "tab:enter")["html"] == before
 
 
+def test_a_declaration_outlasts_a_text_that_was_not_changed(visitor):
+    visitor.do("tab:enter", "start", "add:AS", "add:9S", "add:pinochle", **START)
+    visitor.do("rewrite", "add:QD", text=visitor.do("save")["download"]["text"])
+    assert "1. AS 9S pinochle draw QD" in visitor.html
+
+
+def test_going_on_with_a_record_keeps_all_its_deals_and_can_be_taken_back(visitor):
+    own = visitor.do("tab:enter", "start", "add:AS", "save", **START)["download"]
+    visitor.upload((DATA / "record-v1.txt").read_bytes())
+    assert visitor.do("continue", "save")["download"]["text"] == (DATA / "record-v1.txt").read_text()
+    assert visitor.do("undo", "save")["download"] == own
+
+
+def test_a_cleared_position_can_be_set_up_again_and_keeps_only_what_was_typed(visitor):
+    visitor.do("tab:position", "analyse", "new", "analyse", **START)
+    assert 'id="ranking"' in visitor.html
+    assert 'name="scores" value=""' in visitor.html
+
+
 def test_no_button_and_no_wrong_command_breaks_the_server(tmp_path):
     rng, visitor = random.Random(2), Visitor(tmp_path, DATA / "record-v1.txt")
     wrong = [

@@ -52,7 +52,7 @@ def test_a_void_suit_takes_no_card_from_its_neighbour(hand):
     assert pa.parse_cards(hand) == pa.parse_cards("AH KH QD JC")
 
 
-@pytest.mark.parametrize("cards", ["AS H KD", "♥AK Q, ♠", "A K", "kings", "A, S"])
+@pytest.mark.parametrize("cards", ["AS H KD", "♥AK Q, ♠", "A K", "kings", "A, S", "♥AKxx"])
 def test_a_rank_or_suit_that_is_left_over_is_refused(cards):
     with pytest.raises(ValueError, match="is not a card"):
         pa.parse_cards(cards)
@@ -93,6 +93,10 @@ def test_every_digit_and_space_in_living_use_is_read():
         ("AH TH KH QH JH", "run"),
         ("150 trump", "run"),
         ("flush in hearts", "run"),
+        ("20 in spades, 40 in trump", "marriage:S marriage:H"),
+        ("marriage (spades)", "marriage:S"),
+        ("pinochle: QS JD", "pinochle"),
+        ("no melds", "none"),
     ],
 )
 def test_melds_are_named_by_their_cards_or_in_table_talk(said, meant):
@@ -109,6 +113,7 @@ def test_melds_are_named_by_their_cards_or_in_table_talk(said, meant):
         {"upcard": "trump: 10♥"},
         {"upcard": "upcard: TH; trump: TH"},
         {"more": "trick: 4"},
+        {"gone": "gone: 9D 9S JC JC and\n9S 9D and"},
         {"more": "stock: 17"},
         {"more": "Stock: 18; Trick: 4"},
         {"scores": "Score: 40 \u2013 80."},
@@ -148,6 +153,9 @@ def test_scores_may_mark_their_thousands(scores, meant):
         ({"theirs": "their melds: run in spades"}, "must be in trump, which is H"),
         ({"theirs": "their melds: marriage"}, "needs its suit"),
         ({"theirs": "their melds: roundhouse"}, "'roundhouse' is not a meld"),
+        ({"theirs": "their melds: no kings"}, "'no' is not a meld"),
+        ({"theirs": "their melds: double pinochle", "more": "trick: 8"}, "lack JD QS, which cannot"),
+        ({"upcard": "upcard: TH; trump: AH"}, "not the card given as trump"),
         ({"more": "trick: 3"}, "gone has 6 cards, but 2 tricks are finished"),
         ({"more": "trick: 4; stock: 11"}, "this is trick 7"),
         ({"more": "trick: 5; won: 100,0"}, "no cards that may have been forgotten fit"),
@@ -177,6 +185,23 @@ def test_forgotten_cards_stay_unseen_and_are_written_so(more):
 def test_the_cards_that_a_meld_has_lost_are_not_forgotten():
     lost = {"theirs": "their melds: kings(KC KH)"}
     assert position(**lost, more="trick: 5") == position(**lost, gone=CLEAN["gone"] + " KD KS")
+
+
+def test_cards_after_a_name_are_another_meld_unless_they_are_all_of_it():
+    start = "hand: AH KH QH TH JH QS KS JD AD AC AS 9H; upcard: 9H; trick: 8; melds: "
+    assert pa.parse_position(start + "run KS QS") == pa.parse_position(start + "run marriage:S")
+    with pytest.raises(ValueError, match="QS is not a whole meld"):
+        pa.parse_position(start + "pinochle QS")
+
+
+@pytest.mark.parametrize("won", [(80, 0), (0, 0)])
+def test_points_that_few_guesses_fit_are_still_reached(won):
+    view = position(gone="", theirs="", more="trick: 5; won: {},{}".format(*won))
+    assert pa._engine.guessed(view, 1).card_points == won
+
+
+def test_a_playoff_by_its_two_hands_may_name_trump_by_a_card():
+    assert pa.parse_position("hand: AH KH; upcard: 9H; their hand: JH 9S").trick == 23
 
 
 def test_guesses_at_forgotten_cards_are_even():

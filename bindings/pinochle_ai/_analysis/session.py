@@ -2,6 +2,7 @@
 
 import sys
 from collections.abc import Iterable
+from contextlib import suppress
 from pathlib import Path
 
 import click
@@ -10,7 +11,7 @@ from pinochle_ai._analysis import terminal
 from pinochle_ai._analysis.appraisal import appraise, is_match_at_stake
 from pinochle_ai._analysis.game import YOU, Game
 from pinochle_ai._analysis.moves import PASS, Move, trick_winner
-from pinochle_ai._engine import Action
+from pinochle_ai._engine import Action, View, declarations_in
 from pinochle_ai._text import printable
 
 _HINTS = 5
@@ -62,7 +63,7 @@ class Session:
             if answer is None or answer.lower() in ("quit", "exit", "q"):
                 return False
             try:
-                action = _chosen(answer, legal) if answer and not self._obey(answer) else None
+                action = _chosen(answer, view) if answer and not self._obey(answer) else None
             except (ValueError, OSError) as error:
                 click.echo(printable(str(error)))
                 continue
@@ -137,7 +138,12 @@ def _answer(prompt: str) -> str | None:
     return line.replace("\ufeff", "").strip() if line else None
 
 
-def _chosen(answer: str, legal: list[Action]) -> Action:
+def _chosen(answer: str, view: View) -> Action:
+    legal = view.legal_actions()
+    with suppress(ValueError):
+        [said] = declarations_in(answer.encode(errors="replace"), view)
+        if said in legal:
+            return said
     # The suit may be left out where there is only one marriage to declare.
     named = [action for action in legal if str(action).partition(":")[0] == answer.lower()]
     if len(named) == 1:

@@ -6,7 +6,7 @@ from pinochle_ai._engine import View, parse_position, parse_record
 
 LONGEST_TEXT = 1_000_000
 # This decides only whose error to show.
-_A_TRICK = re.compile(r"(?im)^[-*\u2022 \t]{0,8}(trick ?\d|\d\d?[.)])|\bdr[ae]w\b")
+_A_TRICK = re.compile(r"(?im)(^|;)[-*\u2022 \t]{0,8}(trick ?\d|\d\d?[.)])|\bdr[ae]w\b")
 
 
 def position_or_record(text: str) -> View | list[View]:

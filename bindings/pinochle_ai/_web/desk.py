@@ -1,5 +1,6 @@
 """All that one browser tab has open, and the commands that its buttons send."""
 
+import re
 import secrets
 from collections.abc import Mapping
 from pathlib import Path
@@ -11,7 +12,7 @@ from pinochle_ai._analysis.game import Game
 from pinochle_ai._analysis.levels import LEVELS
 from pinochle_ai._analysis.records import Record
 from pinochle_ai._analysis.saved import line_of
-from pinochle_ai._engine import Action, Match, View, parse_position
+from pinochle_ai._engine import Action, Match, View, parse_position, parse_record
 from pinochle_ai._web import opening
 from pinochle_ai._web.advice import EFFORTS, advice_for
 from pinochle_ai._web.entering import Entering
@@ -35,6 +36,7 @@ class Desk:
         self._entering: Entering | None = None
         self._studying: Studying | None = None
         self._position: View | None = None
+        self._typed: Form = {}  # the position's fields
         self._is_choosing = False  # the terms of a new match or record, which the old one outlasts
 
     def open_file(self, file: Path) -> None:
@@ -72,6 +74,7 @@ class Desk:
     def _open(self, contents: opening.Contents) -> None:
         if isinstance(contents, View):
             self._tab, self._position = "position", contents
+            self._typed = dict(field.partition("=")[::2] for field in contents.to_text().split("; "))
         elif isinstance(contents, Game):
             self._tab, self._playing = "play", Playing(contents)
         else:
@@ -111,7 +114,7 @@ class Desk:
             case "save", Playing() as playing:
                 return _download("pinochle-record.txt", playing.to_record())
             case "share", Playing() as playing:
-                return _link(playing.deal.view(0).to_record())
+                return _record_link(playing.deal.view(0))
             case _:
                 raise _unknown(command)
         return {}
@@ -119,9 +122,9 @@ class Desk:
     def _at_entry(self, command: str, argument: str, form: Form) -> Reply:
         match command, self._entering:
             case "start", Entering(starts_a_deal=True) as entering if not self._is_choosing:
-                entering.add_deal(_fields(form, _DEAL_FIELDS))
+                entering.rewrite(_with_deal(entering.text, form))
             case "start", _:
-                self._entering, self._is_choosing = Entering(_fields(form, _DEAL_FIELDS)), False
+                self._entering, self._is_choosing = Entering(_with_deal("", form)), False
             case "add", Entering() as entering:
                 entering.add(argument)
             case "undo", Entering() as entering:
@@ -135,7 +138,7 @@ class Desk:
             case "save", Entering() as entering:
                 return _download("pinochle-record.txt", entering.text + "\n")
             case "share", Entering() as entering:
-                return _link(entering.views[-1].to_record())
+                return _record_link(entering.views[-1])
             case _:
                 raise _unknown(command)
         return {}
@@ -143,7 +146,8 @@ class Desk:
     def _at_position(self, command: str, argument: str, form: Form) -> Reply:
         match command, self._position:
             case "analyse", _:
-                self._position = parse_position(_fields(form, _DEAL_FIELDS + _POSITION_FIELDS))
+                self._open(parse_position(_fields(form, _DEAL_FIELDS + _POSITION_FIELDS)))
+                self._typed = dict(form)
             case "save", View() as view if argument == "page":
                 return _download(
                     "pinochle-position.html", render("position.html.jinja", **self._of_position(view))
@@ -175,9 +179,12 @@ class Desk:
             case "review":
                 studying.review()
             case "continue":
-                self._tab, self._entering = "enter", Entering(studying.record_so_far())
+                text = studying.whole_record()
+                if self._entering:
+                    self._entering.rewrite(text)  # which can be taken back
+                self._tab, self._entering = "enter", self._entering or Entering(text)
             case "share":
-                return _link(studying.view.to_record())
+                return _record_link(studying.view)
             case "save" if argument == "page":
                 return _download("pinochle-deal.html", drawing.page([studying.annotated]))
             case "save" if argument == "deal":
@@ -194,8 +201,12 @@ class Desk:
     def _of_position(self, view: View) -> dict[str, Any]:
         names = ("you", "them") if view.player == 0 else ("them", "you")
         advice = advice_for(view, self._options["effort"])
-        fields = dict(field.partition("=")[::2] for field in view.to_text().split("; "))
-        return {"view": view, "table": drawing.table_of([view], names), "advice": advice, "fields": fields}
+        return {
+            "view": view,
+            "table": drawing.table_of([view], names),
+            "advice": advice,
+            "fields": self._typed,
+        }
 
     def _shown(self) -> dict[str, Any]:
         effort, advises = self._options["effort"], self._options["advice"] == "on"
@@ -227,6 +238,15 @@ def _fields(form: Form, names: tuple[str, ...]) -> str:
     return "\n".join(f"{name}: {form[name]}" for name in names if form.get(name, "").strip())
 
 
+def _with_deal(record: str, form: Form) -> str:
+    text = f"{record}\n{_fields(form, _DEAL_FIELDS)}"
+    try:
+        parse_record(text)
+    except ValueError as error:  # a form has no lines
+        raise ValueError(re.sub(r"^line \d+: ", "", str(error))) from None
+    return text
+
+
 def _number(text: str, what: str) -> int:
     if not (text.strip().isdecimal() and len(text) <= 20):
         raise ValueError(f"{what} is a whole number, not {text[:40]!r}")
@@ -239,6 +259,11 @@ def _download(name: str, text: str) -> Reply:
 
 def _link(text: str) -> Reply:
     return {"link": "#" + quote(text.strip().replace("\n", "; "), safe=";:,=()")}
+
+
+def _record_link(view: View) -> Reply:
+    """Without a trick it would read as a position."""
+    return _link(view.to_record() + ("" if view.history else "1."))
 
 
 def _unknown(command: str) -> ValueError:

@@ -26,10 +26,8 @@ class Entering:
         return "\n".join(view.to_record() for view in self.views).rstrip() + self._declared
 
     def rewrite(self, text: str) -> None:
-        self._keep(parse_record(text))
-
-    def add_deal(self, fields: str) -> None:
-        self.rewrite(f"{self.text}\n{fields}")
+        if text.split() != self.text.split():  # or a declaration that waits for its draw would go
+            self._keep(parse_record(text))
 
     def add(self, choice: str) -> None:
         """A card, or a declaration."""

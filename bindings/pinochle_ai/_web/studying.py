@@ -1,6 +1,8 @@
 """Stepping through a stored deal, and trying other lines from it."""
 
 from collections.abc import Callable
+from contextlib import suppress
+from itertools import count
 from typing import Any
 
 from pinochle_ai._analysis.drawing import table_of
@@ -41,12 +43,15 @@ class Studying:
         now = self._now
         return now.view(now.player if now.player in self.record.seats and not now.is_over else self.seat)
 
-    def record_so_far(self) -> str:
-        """Of this deal and those before, from the near side."""
+    def whole_record(self) -> str:
         if self.record.seat is None:
             raise ValueError("only one player's record can be continued")
-        earlier = map(self._deal_numbered, range(1, self.record.number + 1))
-        return "\n".join(one.deal.view(one.seats[0]).to_record() for one in earlier)
+        texts = []
+        with suppress(ValueError):  # past the last deal
+            for number in count(1):
+                stored = self._deal_numbered(number)
+                texts.append(stored.deal.view(stored.seats[0]).to_record())
+        return "\n".join(texts)
 
     def go_to(self, step: int) -> None:
         self._step = max(0, min(step, len(self._moves)))

@@ -27,6 +27,8 @@ Card parse_card(std::string_view text);
 Suit parse_suit(std::string_view text);
 Deck parse_deck(std::string_view text);
 Action parse_action(std::string_view text);
+// Also in table talk or by their cards: "exchange, royal marriage", "80 kings", "KH QH".
+std::vector<Action> parse_declarations(std::string_view text, Suit trump, const Rules& rules);
 
 // Throws for a third copy.
 Cards pile_of(std::span<const Card> cards);

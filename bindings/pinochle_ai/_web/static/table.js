@@ -2,6 +2,7 @@
 const desk = document.getElementById("desk");
 const message = document.getElementById("message");
 const PAUSE = matchMedia("(prefers-reduced-motion: reduce)").matches ? 0 : 550;
+const drafts = new Map(); // what was typed and not yet sent, by part
 let queue = Promise.resolve();
 
 function send(command) {
@@ -11,7 +12,7 @@ function send(command) {
   const mine = (queue = queue.then(async () => {
     body.set("desk", sessionStorage.desk ?? "");
     try {
-      await show(await ask(body));
+      await show(await ask(body), /^(show|tab:)/.test(command));
       // On a phone the answer lies below the table.
       if (["hint", "analyse"].includes(command)) desk.querySelector("#ranking")?.scrollIntoView({ block: "nearest" });
     } catch (error) {
@@ -31,7 +32,7 @@ async function ask(body) {
   return reply;
 }
 
-async function show(reply) {
+async function show(reply, keepsDrafts) {
   sessionStorage.desk = reply.desk;
   message.textContent = reply.notice ?? "";
   const focused = document.activeElement;
@@ -40,11 +41,21 @@ async function show(reply) {
     document.getElementById("felt").innerHTML = frame;
     await new Promise((resolve) => setTimeout(resolve, PAUSE));
   }
-  desk.innerHTML = reply.html;
+  redraw(reply.html, keepsDrafts);
   aimAt(desk.querySelector("[data-cards]"));
   if (hadKeys) successorOf(focused)?.focus();
   if (reply.download) download(reply.download);
   if (reply.link) await share(location.origin + "/" + reply.link);
+}
+
+function redraw(html, keepsDrafts) {
+  const part = () => desk.querySelector("header [aria-current=true]")?.value;
+  const fields = () => [...desk.querySelectorAll(".field > :not([type=file])")];
+  const edited = fields().filter((field) => field.value !== field.defaultValue);
+  drafts.set(part(), new Map(keepsDrafts ? edited.map((field) => [field.name, field.value]) : []));
+  desk.innerHTML = html;
+  if (!keepsDrafts) drafts.delete(part());
+  for (const field of fields()) field.value = drafts.get(part())?.get(field.name) ?? field.value;
 }
 
 // Every control is drawn anew, so the keyboard needs a place to go on from.
@@ -114,10 +125,12 @@ document.addEventListener("keydown", (event) => {
   if (target.matches("input:not([type=checkbox], [type=file])")) {
     command = key === "Enter" && (target.dataset.enter ?? desk.querySelector(".fields .main")?.value);
   } else if (target.matches("[type=checkbox]") && key === "Enter") {
-    command = "show"; // rather than the form's first button
+    event.preventDefault(); // or the form's first button would be pressed
+    target.click();
   }
   if (!command) return;
   event.preventDefault();
+  if (target.dataset.enter) desk.querySelector(`button[value=${command}]`).focus();
   obey(command);
 });
 window.addEventListener("hashchange", followLink);
