@@ -35,3 +35,18 @@ foreach(wanted IN LISTS PINOCHLE_PYTHON_LEVELS)
   set_target_properties(engine_${level} PROPERTIES LINK_LIBRARY_OVERRIDE "WHOLE_ARCHIVE,pinochle_core_${level}")
   install(TARGETS engine_${level} DESTINATION pinochle_ai/_native/${level})
 endforeach()
+
+# What a saved benchmark says of this build.
+if(EXISTS ${PROJECT_SOURCE_DIR}/.git)
+  execute_process(COMMAND git describe --always --dirty --abbrev=12 WORKING_DIRECTORY ${PROJECT_SOURCE_DIR}
+                  OUTPUT_VARIABLE commit OUTPUT_STRIP_TRAILING_WHITESPACE ERROR_QUIET)
+endif()
+string(TOUPPER "${CMAKE_BUILD_TYPE}" type)
+set(facts "commit=${commit}\ncompiler=${CMAKE_CXX_COMPILER_ID} ${CMAKE_CXX_COMPILER_VERSION}\n")
+string(APPEND facts "flags=${CMAKE_CXX_FLAGS} ${CMAKE_CXX_FLAGS_${type}}\n")
+foreach(level IN LISTS PINOCHLE_ALL_LEVELS)
+  string(JOIN " " flags ${PINOCHLE_FLAGS_${level}})
+  string(APPEND facts "${level}=${flags}\n")
+endforeach()
+file(WRITE ${CMAKE_CURRENT_BINARY_DIR}/build.txt "${facts}")
+install(FILES ${CMAKE_CURRENT_BINARY_DIR}/build.txt DESTINATION pinochle_ai/_native)

@@ -1,8 +1,9 @@
 """The speed of this build on this machine, and a signature of the work that was timed."""
 
+import itertools
 import json
-import math
 import platform
+import random
 import resource
 import sys
 import time
@@ -14,8 +15,11 @@ from typing import Any, NamedTuple
 
 from pinochle_ai import _engine
 from pinochle_ai._engine import Agent, Deal
+from pinochle_ai._networks import Networks
+from pinochle_ai._search import Search
 
 FORMAT = 1
+YARDSTICK = "yardstick"
 _NODE_BYTES = 32
 _LARGEST_FILE = 1 << 20
 
@@ -70,6 +74,50 @@ def _network(title: str, batch: int) -> Workload:
     return Workload(title, run(), run)
 
 
+def network_workloads() -> dict[str, Workload]:
+    """They stay out of the signature, so that new weights leave it alone."""
+    champion, networks, deal = Agent("champion:iterations=1000", 1), Networks(), Deal(1)
+    views = [Deal(seed).view(0) for seed in range(1024)]
+    while deal.view(0).trick < 6:
+        deal.apply(Agent("greedy").act(deal.view(deal.player)))
+    middle = deal.view(deal.player)
+
+    def stepwise() -> int:
+        search = Search(views[0], "ismcts", seed=1)
+        for _ in range(80):
+            search.backup(search.select(256).rollout("random"))
+        return 0
+
+    # A new seed each time, or the particles would come from a cache.
+    seeds = itertools.count()
+    return {
+        "network_decisions": _network("network decisions", 1),
+        "batched_network_decisions": _network("  64 at a time", 64),
+        "large_network_decisions": Workload(
+            "large network decisions", len(views), lambda: len(networks.policy(views))
+        ),
+        "champion_iterations": Workload(
+            "champion iterations at trick 6",
+            1000,
+            lambda: Agent(champion.spec, next(seeds)).analyse(middle).iterations,
+        ),
+        "stepwise_iterations": Workload("pa.Search iterations", 80 * 256, stepwise),
+    }
+
+
+def _yardstick() -> Workload:
+    """Work that no build of ours changes."""
+    data = random.Random(0).randbytes(300_000).hex().encode()
+    return Workload(YARDSTICK, len(data), lambda: len(zlib.compress(data)))
+
+
+def build_facts() -> dict[str, str]:
+    lines = (_engine.NATIVE_FOLDER / "build.txt").read_text("utf-8").splitlines()
+    facts = dict(line.partition("=")[::2] for line in lines)
+    flags = f"{facts['flags']} {facts[_engine.INSTRUCTION_SET]}"
+    return {"commit": facts["commit"], "compiler": facts["compiler"], "flags": " ".join(flags.split())}
+
+
 def cpu_name() -> str:
     info = Path("/proc/cpuinfo")
     lines = info.read_text().splitlines() if info.exists() else []
@@ -80,25 +128,25 @@ def cpu_name() -> str:
 def measure(rounds: int) -> dict[str, Any]:
     """The best of some rounds. Each goes through all workloads, so that a slow spell hits them alike."""
     signed = workloads()
-    # The networks stay out of the signature, so that new weights leave it alone.
-    timed = signed | {
-        "network_decisions": _network("network decisions", 1),
-        "batched_network_decisions": _network("  64 at a time", 64),
-    }
-    rates, counts = dict.fromkeys(timed, 0.0), {}
+    timed = signed | network_workloads()
+    by_round: dict[str, list[float]] = {name: [] for name in [*timed, YARDSTICK]}
+    counts, yardstick = {}, _yardstick()
     for _ in range(rounds):
-        for name, workload in timed.items():
+        for name, workload in (timed | {YARDSTICK: yardstick}).items():
             start = time.perf_counter()
             counts[name] = workload.run()
-            rates[name] = max(rates[name], workload.units / (time.perf_counter() - start))
+            by_round[name].append(workload.units / (time.perf_counter() - start))
+    rates = {name: max(by_round[name]) for name in timed}
     peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * (1 if sys.platform == "darwin" else 1024)
     return {
         "format": FORMAT,
         "version": version("pinochle-ai"),
         "cpu": cpu_name(),
         "instruction_set": _engine.INSTRUCTION_SET,
+        **build_facts(),
         "signature": signature({name: counts[name] for name in signed}),
         "per_second": rates,
+        "rounds": by_round,
         "titles": {name: workload.title for name, workload in timed.items()},
         "thread_scaling": rates["two_thread_iterations"] / rates["long_iterations"],
         "tree_bytes": _NODE_BYTES * Agent("ismcts", 1).analyse(Deal(0).view(0)).nodes,
@@ -107,16 +155,25 @@ def measure(rounds: int) -> dict[str, Any]:
 
 
 def read_saved(path: Path) -> dict[str, Any]:
+    with path.open("rb") as file:
+        return checked_run(file.read(_LARGEST_FILE + 1), str(path))
+
+
+def checked_run(data: bytes, source: str) -> dict[str, Any]:
     try:
-        if path.stat().st_size > _LARGEST_FILE:
+        if len(data) > _LARGEST_FILE:
             raise ValueError("it is larger than 1 MB")
-        saved: dict[str, Any] = json.loads(path.read_bytes())
+        saved: dict[str, Any] = {"rounds": {}, "commit": ""} | json.loads(data)
         if saved["format"] != FORMAT:
             raise ValueError(f"it has format {saved['format']!r}, and this release reads {FORMAT}")
-        if not all(math.isfinite(rate) and rate > 0 for rate in saved["per_second"].values()):
-            raise ValueError("a rate is not a positive number")
-        return {key: saved[key] for key in ("cpu", "instruction_set", "signature", "per_second")}
+        for rates in [list(saved["per_second"].values()), *saved["rounds"].values()]:
+            if not rates or not all(1e-9 < rate < 1e18 for rate in rates):
+                raise ValueError("a rate is not a positive number")
+        return {
+            key: saved[key]
+            for key in ("cpu", "instruction_set", "commit", "signature", "per_second", "rounds")
+        }
     except KeyError as error:
-        raise ValueError(f"{path} is no saved run of `pinochle bench --json`: it lacks {error}") from None
+        raise ValueError(f"{source} is no saved run of `pinochle bench --json`: it lacks {error}") from None
     except (ValueError, TypeError, AttributeError, OverflowError, RecursionError) as error:
-        raise ValueError(f"{path} is no saved run of `pinochle bench --json`: {error}") from None
+        raise ValueError(f"{source} is no saved run of `pinochle bench --json`: {error}") from None

@@ -10,16 +10,16 @@ _LEVELS = ("baseline", "avx2", "avx512")
 _VARIABLE = "PINOCHLE_INSTRUCTION_SET"
 
 _cpu = importlib.import_module("pinochle_ai._native.cpu")
-_folder = Path(str(_cpu.__file__)).parent
+NATIVE_FOLDER = Path(str(_cpu.__file__)).parent
 
 # Those that are built and that this processor runs, lowest first.
-INSTRUCTION_SETS = [level for level in _LEVELS[: _cpu.HIGHEST_LEVEL + 1] if (_folder / level).is_dir()]
+INSTRUCTION_SETS = [level for level in _LEVELS[: _cpu.HIGHEST_LEVEL + 1] if (NATIVE_FOLDER / level).is_dir()]
 SHIPPED_WEIGHTS = Path(__file__).with_name("weights") / "presets-1.safetensors"
 
 
 def _choose() -> str:
     if not INSTRUCTION_SETS:
-        built = ", ".join(level for level in _LEVELS if (_folder / level).is_dir()) or "nothing"
+        built = ", ".join(level for level in _LEVELS if (NATIVE_FOLDER / level).is_dir()) or "nothing"
         raise ImportError(
             f"this installation was built for {built}, and this processor goes no higher than "
             f"{_LEVELS[_cpu.HIGHEST_LEVEL]}: install it again on this machine, without PINOCHLE_LEVELS"

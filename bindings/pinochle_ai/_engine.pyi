@@ -17,6 +17,7 @@ POLICY_INPUTS: tuple[int, int]
 CRITIC_INPUTS: tuple[int, int]
 FIRST_WEIGHTS: tuple[str, str]  # their name and checksum
 SHIPPED_WEIGHTS: Path
+NATIVE_FOLDER: Path
 
 @final
 class Rules:

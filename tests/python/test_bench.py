@@ -1,13 +1,16 @@
 import json
 import os
+import random
+import re
 import subprocess
 import sys
+from collections import Counter
 from pathlib import Path
 
 import pytest
 from click.testing import CliRunner
 
-from pinochle_ai import _engine
+from pinochle_ai import _comparison, _engine
 from pinochle_ai._cli import main
 
 # A change that means to alter results states the new signature here, and says why in its commit.
@@ -32,6 +35,53 @@ def test_a_run_is_saved_and_compared_with_one_of_format_1(tmp_path):
     assert "Times the saved run" in shown.stdout
     old, new = json.loads(SAVED.read_text()), json.loads((tmp_path / "new.json").read_text())
     assert new["ratios"] == {name: new["per_second"][name] / rate for name, rate in old["per_second"].items()}
+    assert new["comparison"].keys() == old["per_second"].keys() < new["per_second"].keys()
+    assert {"champion_iterations", "large_network_decisions", "stepwise_iterations"} < new["rounds"].keys()
+    assert re.fullmatch(r"\w+ \d[\d.]+", new["compiler"])
+    assert "-O" in new["flags"]
+
+
+def verdicts(pace, noise, machine=1):
+    """Of 200 made-up comparisons."""
+    rng = random.Random(1)
+
+    def run(own, outer):
+        rounds = {
+            name: [rate * rng.lognormvariate(0, noise) for _ in range(5)]
+            for name, rate in {"deals": own * outer, "yardstick": outer}.items()
+        }
+        return {"rounds": rounds, "per_second": {"deals": max(rounds["deals"])}}
+
+    return Counter(
+        _comparison.against_saved(run(pace, machine), run(1, 1))["deals"]["verdict"] for _ in range(200)
+    )
+
+
+def test_a_verdict_tells_a_slower_build_from_noise_and_from_a_slower_machine():
+    assert verdicts(1, 0.01)["no difference"] > 180
+    assert verdicts(0.9, 0.01)["slower"] > 180
+    assert verdicts(1.2, 0.03)["faster"] > 180
+    assert verdicts(1, 0.2)["too noisy to tell"] > 180
+    assert verdicts(1, 0.01, machine=0.8)["too noisy to tell"] > 180
+
+
+def test_a_changed_signature_fails_on_request(tmp_path):
+    (tmp_path / "old.json").write_text(json.dumps(json.loads(SAVED.read_text()) | {"signature": 7}))
+    command = ["bench", "--rounds", "1", "--compare", str(tmp_path / "old.json"), "--same-signature"]
+    found = CliRunner().invoke(main, command)
+    assert (found.exit_code, "the other's is 7" in found.stderr) == (1, True)
+
+
+@pytest.mark.slow
+def test_two_installed_builds_take_turns():
+    command = ["bench", "--rounds", "2", "--against", sys.executable, "--same-signature", "--json"]
+    run = json.loads(CliRunner().invoke(main, command).stdout)
+    assert run["comparison"].keys() == run["per_second"].keys()
+    assert all(one["interval"][0] <= one["ratio"] <= one["interval"][1] for one in run["comparison"].values())
+
+
+def test_an_interpreter_without_the_package_is_named():
+    assert "cannot run `pinochle bench`" in CliRunner().invoke(main, ["bench", "--against", "false"]).stderr
 
 
 @pytest.mark.parametrize(

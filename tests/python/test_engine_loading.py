@@ -93,7 +93,7 @@ def test_missing_pandas_is_reported_with_its_command(monkeypatch):
 
 def test_a_processor_that_no_build_fits_is_explained(monkeypatch, tmp_path):
     (tmp_path / "avx512").mkdir()
-    monkeypatch.setattr(_engine, "_folder", tmp_path)
+    monkeypatch.setattr(_engine, "NATIVE_FOLDER", tmp_path)
     monkeypatch.setattr(_engine, "INSTRUCTION_SETS", [])
     with pytest.raises(ImportError, match="built for avx512, and this processor goes no higher than"):
         _engine._choose()

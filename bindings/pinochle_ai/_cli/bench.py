@@ -6,7 +6,7 @@ import click
 from rich.console import Group
 from rich.text import Text
 
-from pinochle_ai import _bench
+from pinochle_ai import _bench, _comparison
 from pinochle_ai._cli import _options
 from pinochle_ai._files import replacing
 from pinochle_ai._text import printable
@@ -23,44 +23,63 @@ from pinochle_ai._tournaments.reports import tables
     help="Save the run to FILE, or print it, as JSON.",
 )
 @click.option("--compare", type=_options.FILE, help="A saved run to set this one beside.")
-@click.option("--rounds", type=click.IntRange(1, 1000), default=5, help="The best one counts.")
-def command(save: str | None, compare: Path | None, rounds: int) -> None:
-    """Measure the engine, the searches and the solver on this machine.
+@click.option("--against", metavar="PYTHON", help="An interpreter whose build takes turns with this one.")
+@click.option("--same-signature", is_flag=True, help="Exit with 1 if the other's signature differs.")
+@click.option("--rounds", type=click.IntRange(1, 1000), default=5, help="More give narrower intervals.")
+def command(
+    save: str | None, compare: Path | None, against: str | None, same_signature: bool, rounds: int
+) -> None:
+    """Measure the engine, the searches, the networks and the solver on this machine.
 
     The signature sums up the work's results: a change that only speeds things up leaves it alone.
     """
-    saved = _bench.read_saved(compare) if compare else None
-    run = _bench.measure(rounds)
+    if (compare and against) or (same_signature and not (compare or against)):
+        raise click.UsageError("give one of --compare and --against")
+    other = _bench.read_saved(compare) if compare else _comparison.run_of(against) if against else None
+    run = _bench.measure(1 if against else rounds)
     titles = run.pop("titles")
-    if saved:
-        before = saved["per_second"]
+    if against:
+        run["comparison"] = _comparison.against_python(against, rounds)
+    elif other:
+        before = other["per_second"]
         run["ratios"] = {
             name: rate / before[name] for name, rate in run["per_second"].items() if name in before
         }
+        run["comparison"] = _comparison.against_saved(run, other)
     if save == "-":
         _options.print_json(run)
-        return
-    _show(run, titles, saved)
-    if save:
+    else:
+        _show(run, titles, other, "other build" if against else "saved run")
+    if save and save != "-":
         with replacing(Path(save), source=compare) as draft:
             draft.write_text(json.dumps(run, indent=2) + "\n")
+    if same_signature and other and other["signature"] != run["signature"]:
+        raise ValueError(f"the signature is {run['signature']}, and the other's is {other['signature']}")
 
 
-def _show(run: dict[str, Any], titles: dict[str, str], saved: dict[str, Any] | None) -> None:
-    rows = tables.table("Work", "A second", *(["Times the saved run"] if saved else []))
+def _cells(finding: _comparison.Finding | None) -> list[str]:
+    if finding is None:
+        return ["-", "", ""]
+    interval = "{:.2f} to {:.2f}".format(*finding["interval"]) if finding["interval"] else "?"
+    return [f"{finding['ratio']:.2f}", interval, finding["verdict"]]
+
+
+def _show(run: dict[str, Any], titles: dict[str, str], other: dict[str, Any] | None, called: str) -> None:
+    rows = tables.table(
+        "Work", "A second", *([f"Times the {called}", "95% interval", "Verdict"] if other else [])
+    )
     for name, rate in run["per_second"].items():
-        ratio = run.get("ratios", {}).get(name)
-        rows.add_row(titles[name], f"{rate:,.0f}", *([f"{ratio:.2f}" if ratio else "-"] if saved else []))
+        rows.add_row(titles[name], f"{rate:,.0f}", *(_cells(run["comparison"].get(name)) if other else []))
     notes = [
         f"Two threads do {run['thread_scaling']:.2f} times the work of one.",
         f"Memory: {run['tree_bytes'] / 1e6:.2f} MB of nodes at 10,000 iterations; "
         f"{run['peak_bytes'] / 1e6:.0f} MB for this process.",
+        printable(f"Built from {run['commit'] or 'an unknown commit'} by {run['compiler']}: {run['flags']}"),
         f"Signature: {run['signature']}",
     ]
-    if saved:
-        verdict = "the same" if saved["signature"] == run["signature"] else "ANOTHER"
-        notes.append(
-            printable(f"The saved run ({saved['cpu']}, {saved['instruction_set']}) has {verdict} signature.")
-        )
+    if other:
+        verdict = "the same" if other["signature"] == run["signature"] else "ANOTHER"
+        facts = ", ".join(str(other[key]) for key in ("cpu", "instruction_set", "commit") if other[key])
+        notes.append(printable(f"The {called} ({facts}) has {verdict} signature."))
     title = f"pinochle-ai {run['version']} on {run['cpu']}, instruction set {run['instruction_set']}"
     tables.show(Group(Text(title), rows, Text("\n".join(notes))))
