@@ -14,6 +14,7 @@ import pinochle_ai as pa
         ("champion", "Matches won"),
         ("exploits", "at least"),
         ("ingredients", "no inference"),
+        ("levels", "beginner"),
         ("longer_search", "Gain"),
         ("luck", "Times fewer"),
         ("match_objective", "900-900"),
