@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from _studies import Cell, Study, band, compare, pinned
+from _studies import Cell, Study, band, compare
 
 import pinochle_ai as pa
 
@@ -11,7 +11,7 @@ UPCARDS = [f"upcard {rank}" for rank in "ATKQJ"]
 LEAD, RUFF, SHOW = "lead it", "trump a side lead with it", "show it, with nothing else to meld"
 USES = [f"{use}; upcard {upcard}" for use in (LEAD, RUFF) for upcard in ("higher", "a dix")]
 USES += [f"{SHOW}; upcard a dix"]
-WAITER, KEEPER = (pa.agent(pinned(f"policy:never={habit}")) for habit in ("exchange+dix", "play-dix"))
+WAITER, KEEPER = (pa.agent(f"network:never={habit}") for habit in ("exchange+dix", "play-dix"))
 
 
 def question(view: pa.View) -> Iterator[tuple[Cell, str, pa.Action]]:
@@ -32,14 +32,21 @@ def question(view: pa.View) -> Iterator[tuple[Cell, str, pa.Action]]:
 
 def main() -> None:
     study = Study(__file__, __doc__)
-    gains = compare(question, study.size(30_000), most=study.size(1000))
-    study.grid(
-        "Points gained by exchanging now instead of waiting for another trick:", gains, UPCARDS, TRICKS[:2]
-    )
-    study.grid(
-        "Points gained by using a concealed dix now, over the best action that keeps it:", gains, USES, TRICKS
-    )
-    study.habits(["exchange", "exchange@1-6", "dix", "play-dix"], pairs=2000)
+    for rules in study.under_each_preset():
+        gains = compare(question, rules, study.size(20_000), most=study.size(800))
+        study.grid(
+            "Points gained by exchanging now instead of waiting for another trick:",
+            gains,
+            UPCARDS,
+            TRICKS[:2],
+        )
+        study.grid(
+            "Points gained by using a concealed dix now, over the best action that keeps it:",
+            gains,
+            USES,
+            TRICKS,
+        )
+        study.habits(["exchange"], rules)
     study.finish()
 
 

@@ -6,14 +6,13 @@ from collections.abc import Iterator
 
 from _studies import (
     POLICY,
-    RULES,
     Cell,
     Study,
     band,
     compare,
     counted,
     held,
-    lead_of,
+    lead_less_luck,
     open_melds,
     played_out,
     seeds,
@@ -66,35 +65,41 @@ def blinded(view: pa.View, meld: str) -> pa.View:
     return pa.parse_position(text[: field.start()] + left + text[field.end() :])
 
 
-def price_of_showing(seed: int) -> Iterator[tuple[str, int]]:
-    """For each kind of meld that player 0 shows: what they gain if player 1 does not see it."""
-    usual = played_out(pa.Deal(seed, rules=RULES, dealer=seed % 2))
+def price_of_showing(seed: int, rules: pa.Rules) -> Iterator[tuple[str, float]]:
+    """For each kind of meld that player 0 shows: what they gain if player 1 does not see it.
+
+    `policy` plays, as `network` would also miss the history that a typed position lacks.
+    """
+    usual = lead_less_luck(played_out(pa.Deal(seed, rules=rules, dealer=seed % 2), POLICY), 0)
     for meld in SHOWN:
-        deal, was_shown = pa.Deal(seed, rules=RULES, dealer=seed % 2), False
+        deal, was_shown = pa.Deal(seed, rules=rules, dealer=seed % 2), False
         while (view := deal.view(deal.player)).trick <= 12:
             seen = blinded(view, meld) if view.player == 1 else view
             was_shown |= seen is not view
             deal.apply(POLICY.act(seen))
         if was_shown:
-            yield meld, lead_of(played_out(deal), 0) - lead_of(usual, 0)
+            yield meld, lead_less_luck(played_out(deal, POLICY), 0) - usual
 
 
 def main() -> None:
     study = Study(__file__, __doc__)
-    study.grid(
-        "Holding all but one card of a meld: points gained by leading a side nine instead of one of "
-        "its cards (a trump only for the run). Dead: the missing card can no longer come in time, so that "
-        "column is what the card is worth for other ends.",
-        compare(question, study.size(15_000), most=study.size(1200)),
-        MELDS,
-        WHEN,
-    )
-    prices: dict[str, list[float]] = defaultdict(list)
-    for seed in seeds(study.size(4000)):
-        for meld, gain in price_of_showing(seed):
-            prices[meld].append(gain)
-    title = "Points gained, in the deals where it is shown, if the opponent could not see a meld's cards:"
-    study.table(title, ["Meld", "Points"], ([meld, counted(prices[meld])] for meld in SHOWN))
+    for rules in study.under_each_preset():
+        study.grid(
+            "Holding all but one card of a meld: points gained by leading a side nine instead of one of "
+            "its cards (a trump only for the run). Dead: the missing card can no longer come in time, "
+            "so that column is what the card is worth for other ends.",
+            compare(question, rules, study.size(12_000), most=study.size(800)),
+            MELDS,
+            WHEN,
+        )
+        prices: dict[str, list[float]] = defaultdict(list)
+        for seed in seeds(study.size(3000)):
+            for meld, gain in price_of_showing(seed, rules):
+                prices[meld].append(gain)
+        title = (
+            "Points that `policy` gains, in the deals where it is shown, if a meld's cards could not be seen:"
+        )
+        study.table(title, ["Meld", "Points"], ([meld, counted(prices[meld])] for meld in SHOWN))
     study.finish()
 
 

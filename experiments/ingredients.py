@@ -2,7 +2,7 @@
 
 from _duels import FIRST_POLICY, Experiment
 
-MS = 20
+MS = 10
 PAIRS = 300
 CHANGES = {
     "nothing": "",

@@ -5,7 +5,7 @@ import math
 import matplotlib.pyplot as plt
 from _duels import DOCS, FIRST_POLICY, Experiment, Margin
 
-PAIRS = {5: 1000, 50: 600, 500: 400}  # by milliseconds a move
+PAIRS = {5: 1000, 50: 600, 500: 350}  # by milliseconds a move
 
 
 def plot(margins: list[Margin]) -> None:

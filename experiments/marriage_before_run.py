@@ -1,4 +1,4 @@
-"""Is the trump marriage before the run worth the risk?"""
+"""When to declare the trump marriage: with the whole run in hand, and with four of its cards"""
 
 from collections.abc import Iterator
 
@@ -8,7 +8,9 @@ import pinochle_ai as pa
 
 TRICKS = ["tricks 1-4", "tricks 5-7", "tricks 8-9", "trick 10", "trick 11", "trick 12"]
 TRUMPS = ["the run's five trumps alone", "a spare trump"]
+OTHERS = ["nothing else to declare", "another declaration"]
 RUN = pa.Action("run")
+WAITER = pa.agent("network:never=trump-marriage")
 
 
 def question(view: pa.View) -> Iterator[tuple[Cell, str, str]]:
@@ -21,12 +23,30 @@ def question(view: pa.View) -> Iterator[tuple[Cell, str, str]]:
         yield (band(view.trick, TRICKS), TRUMPS[spare]), marriage, "run"
 
 
+def with_four_cards(view: pa.View) -> Iterator[tuple[Cell, pa.Action, pa.Action]]:
+    if view.phase != "meld" or (marriage := pa.Action(f"marriage:{view.trump}")) not in view.legal_actions():
+        return
+    lacking = {pa.Card(rank + view.trump) for rank in "JTA"} - set(view.hand)
+    if len(lacking) == 1 and lacking <= {*view.unseen, view.upcard}:
+        # An exchange or a free dix would leave the choice open.
+        other = WAITER.act(view)
+        if str(other) not in ("exchange", "dix"):
+            yield (band(view.trick, TRICKS), OTHERS[str(other) != "pass"]), marriage, other
+
+
 def main() -> None:
     study = Study(__file__, __doc__)
-    gains = compare(question, study.size(200_000), most=study.size(1500))
-    study.grid(
-        "Points gained by declaring the marriage instead of the run, holding both:", gains, TRICKS, TRUMPS
-    )
+    for rules in study.under_each_preset():
+        gains = compare(question, rules, study.size(100_000), most=study.size(800))
+        study.grid(
+            "Points gained by declaring the marriage instead of the run, holding both:", gains, TRICKS, TRUMPS
+        )
+        gains = compare(with_four_cards, rules, study.size(50_000), most=study.size(1200))
+        title = (
+            "With four cards of a run that can still come: points gained by declaring its marriage now, "
+            "instead of passing or the best other meld:"
+        )
+        study.grid(title, gains, TRICKS[:-1], OTHERS)
     study.finish()
 
 

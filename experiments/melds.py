@@ -3,7 +3,7 @@
 import statistics
 from collections import Counter
 
-from _studies import POLICY, RULES, Study, interval, seeds
+from _studies import NETWORK, Study, interval, seeds
 
 import pinochle_ai as pa
 
@@ -17,12 +17,12 @@ def kind_of(action: str, trump: str) -> str:
     return "a double around" if action.startswith("double") and action not in MELDS else action
 
 
-def play(seed: int) -> tuple[Counter[str], dict[str, tuple[int, int]]]:
+def play(seed: int, rules: pa.Rules) -> tuple[Counter[str], dict[str, tuple[int, int]]]:
     """How often each meld was made, and both players' points by their source."""
-    deal, made, melds = pa.Deal(seed, rules=RULES), Counter[str](), [0, 0]
+    deal, made, melds = pa.Deal(seed, rules=rules), Counter[str](), [0, 0]
     while not deal.is_over:
         player, before = deal.player, deal.scores
-        deal.apply(action := POLICY.act(deal.view(player)))
+        deal.apply(action := NETWORK.act(deal.view(player)))
         if action.card is None:
             made[kind := kind_of(str(action), deal.trump)] += 1
             melds[player] += 0 if kind in ("exchange", "dix") else deal.scores[player] - before[player]
@@ -31,11 +31,10 @@ def play(seed: int) -> tuple[Counter[str], dict[str, tuple[int, int]]]:
     return made, {"melds": (melds[0], melds[1]), "dixes": (first, second), "cards": cards}
 
 
-def main() -> None:
-    study = Study(__file__, __doc__)
-    made, points = zip(*map(play, seeds(study.size(20_000))), strict=True)
+def measure(study: Study, rules: pa.Rules) -> None:
+    made, points = zip(*(play(seed, rules) for seed in seeds(study.size(15_000))), strict=True)
     rows = ([meld, interval([50 * counts[meld] for counts in made], ".1f")] for meld in MELDS)
-    study.table(f"`policy` against itself, in {len(made):,} deals:", ["Meld", "Times in 100 hands"], rows)
+    study.table(f"`network` against itself, in {len(made):,} deals:", ["Meld", "Times in 100 hands"], rows)
 
     leads = [sum(first - second for first, second in deal.values()) for deal in points]
     usual = statistics.fmean(map(abs, leads))
@@ -52,6 +51,12 @@ def main() -> None:
         sources.append([source, *figures])
     header = ["Source", "Points a hand", "The winner's margin", "Its share, %"]
     study.table(f"A deal is won by {interval([abs(lead) for lead in leads], '.1f')} points:", header, sources)
+
+
+def main() -> None:
+    study = Study(__file__, __doc__)
+    for rules in study.under_each_preset():
+        measure(study, rules)
     study.finish()
 
 

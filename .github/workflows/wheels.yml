@@ -15,7 +15,7 @@ jobs:
     runs-on: ${{ matrix.runner }}
     steps:
       - uses: actions/checkout@v4
-      - run: pipx run "cibuildwheel>=3.1,<4"
+      - run: pipx run "cibuildwheel>=4.4,<5"
       - uses: actions/upload-artifact@v4
         with:
           name: wheels-${{ matrix.runner }}
