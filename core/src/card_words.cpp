@@ -94,6 +94,9 @@ class CardReader {
     return gap;
   }
 
+  // As the king does in "♠ king".
+  bool ends_a_card() const { return signs_.size() % 2 == 0 && signs_[signs_.size() - 2].is_suit; }
+
   bool read_sign() {
     const Sign::Gap gap = skip_gap();
     const std::size_t start = at_;
@@ -102,7 +105,7 @@ class CardReader {
       if (!take_any(kSpellings[value])) continue;
       // "kings" is not the king of spades.
       const bool plural = value >= kRanks && at_ == start + 1 && gap == Sign::kNone && !signs_.empty() &&
-                          !signs_.back().is_suit && start - signs_.back().at > 2;
+                          !signs_.back().is_suit && start - signs_.back().at > 2 && !ends_a_card();
       if (plural) break;
       signs_.push_back({value % kRanks, value >= kRanks, gap, start});
       return true;

@@ -231,10 +231,12 @@ class Phrases {
   // "in hearts", "of trumps", or after a marriage the bare suit.
   void take_place(Action kind, Qualities& said) {
     const std::size_t start = at_;
+    const bool lacks_suit = kind == kSomeMarriage && !said.in_trump && !said.suit;
+    if (lacks_suit) take(",");
     const bool linked = take("in of");
     if (linked && take("trump trumps")) {
       said.in_trump = true;
-    } else if (!said.suit && (linked || (kind == kSomeMarriage && !said.in_trump))) {
+    } else if (lacks_suit || (linked && !said.suit)) {
       said.suit = take_suit();
       if (!said.suit) at_ = start;
     } else {

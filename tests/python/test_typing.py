@@ -96,6 +96,7 @@ def test_every_digit_and_space_in_living_use_is_read():
         ("20 in spades, 40 in trump", "marriage:S marriage:H"),
         ("marriage (spades)", "marriage:S"),
         ("pinochle: QS JD", "pinochle"),
+        ("marriage, spades", "marriage:S"),
         ("no melds", "none"),
     ],
 )
