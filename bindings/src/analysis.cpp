@@ -34,7 +34,7 @@ class PythonPlayer final : public Player {
 std::function<Agent(std::uint64_t)> maker_of(py::handle side, const Rules& rules) {
   if (!py::isinstance<AgentObject>(side))
     return [side](std::uint64_t seed) { return Agent(std::make_shared<PythonPlayer>(side(seed))); };
-  const Agent agent(side.cast<const AgentObject&>());
+  const Agent& agent = side.cast<const AgentObject&>();
   warn_of_other_rules(agent, rules);
   return [agent](std::uint64_t seed) { return agent.with_seed(seed); };
 }

@@ -87,7 +87,7 @@ class WithoutGil {
 
 // `work(poll)` must touch no Python object.
 template <class Work>
-auto without_gil(Work work) {
+auto without_gil(const Work& work) {
   WithoutGil released;
   return work(released.interrupt_poll());
 }

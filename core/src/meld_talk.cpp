@@ -255,7 +255,7 @@ class Phrases {
     const std::size_t start = at_;
     take("for");
     const int points = take_number();
-    if (points == 0 || !(take("points") || next() == "," || points == rules_.points(meld, trump_)))
+    if (points == 0 || (!take("points") && next() != "," && points != rules_.points(meld, trump_)))
       at_ = start;
   }
 
