@@ -1,6 +1,7 @@
 // Agent and its analyses.
 #include <set>
 
+#include "agents/abreast.hpp"
 #include "binding.hpp"
 #include "networks/large_evaluator.hpp"
 #include "pinochle/notation.hpp"
@@ -85,7 +86,15 @@ py::list act_batch(const AgentObject& agent, py::handle views) {
   if (!py::isinstance<py::iterable>(views) || py::isinstance<py::str>(views))
     wrong_type(views, "views", "a list of Views");
   py::list actions;
-  for (const py::handle view : views) actions.append(act(agent, view));
+  const py::list given(py::reinterpret_borrow<py::object>(views));
+  if (!std::all_of(given.begin(), given.end(), [](py::handle one) { return py::isinstance<View>(one); })) {
+    for (const py::handle seen : given) actions.append(act(agent, seen));
+    return actions;
+  }
+  const auto copies = given.cast<std::vector<View>>();
+  for (const View& view : copies) warn_of_other_rules(agent, view.rules);
+  for (const Action action : without_gil([&](const Poll& poll) { return agent.act_batch(copies, poll); }))
+    actions.append(ActionObject{action});
   return actions;
 }
 
@@ -240,7 +249,8 @@ void bind_agents(py::module_& module) {
           "cheats", [](const AgentObject& self) { return self.cheats(); },
           "Only `oracle` does. It takes the Deal instead of a view.")
       .def("act", &act, "view"_a, "Its choice among the view's legal actions.")
-      .def("act_batch", &act_batch, "views"_a, "The same for each of many views.")
+      .def("act_batch", &act_batch, "views"_a,
+           "The same for each of many views. Bare `ismcts` searches 16 at once, which is quicker.")
       .def("analyse", &analyse, "view"_a, "Each legal action's value, error and visits.")
       .def("__repr__", [](const AgentObject& self) {
         return py::str("<Agent {}, seed {}{}>")
@@ -248,6 +258,8 @@ void bind_agents(py::module_& module) {
       });
   agent.def_static("_located", &located_agent)
       .def_property_readonly("_behaviour", [](const AgentObject& self) { return self.behaviour(); })
+      .def("_searches_abreast",
+           [](const AgentObject& self, const Rules& rules) { return Abreast::suits(self, rules); })
       .def_property_readonly("_weights_file",
                              [](const AgentObject& self) { return py::bytes(self.weights_file); })
       .def_readonly("_seed_was_drawn", &AgentObject::seed_was_drawn);

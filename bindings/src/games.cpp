@@ -143,8 +143,9 @@ class Flight {
     std::array<std::string, 2> views;
     waiting_ = {};
     without_gil([&](const Poll& poll) {
+      const std::vector<std::optional<int>> wanted = Sitting::advance_all(sittings_, first_seats_, poll);
       for (std::size_t game = 0; game < sittings_.size(); ++game) {
-        const std::optional<int> seat = sittings_[game].advance(poll);
+        const std::optional<int> seat = wanted[game];
         if (!seat) continue;
         waiting_[*seat ^ first_seats_[game]].push_back(game);
         pack(sittings_[game].view(*seat), game, views[*seat ^ first_seats_[game]]);

@@ -189,3 +189,17 @@ def test_a_built_in_agent_takes_a_batch():
     assert agent.act_batch(iter(views)) == [agent.act(view) for view in views]
     with pytest.raises(TypeError, match="a list of Views"):
         agent.act_batch(views[0])
+
+
+@pytest.mark.parametrize("unit", ["deal", "match"])
+def test_searches_that_share_the_lanes_play_the_games_that_they_play_alone(unit):
+    specs = ["ismcts:iterations=60", "ismcts:iterations=30,solver=off"]
+    entrants, terms = [entrant_of(spec) for spec in specs], Conditions(pa.Rules(), unit, (0, 0), 30, "")
+    sides = [entrant.built_in() for entrant in entrants]
+    assert all(side._searches_abreast(terms.rules) for side in sides)
+    starts = [(game % 2, (game, 100 + game, 200 + game), None) for game in range(21)]
+    for start, game in zip(starts, flights.play(sides, entrants, starts, terms), strict=True):
+        [alone] = flights.play(sides, entrants, [start], terms)
+        assert (game.deals, game.actions) == (alone.deals, alone.actions)
+        assert [work[:2] for work in game.searches] == [work[:2] for work in alone.searches]
+        assert min(game.seconds) > 0

@@ -2,6 +2,7 @@
 
 #include <catch2/catch_test_macros.hpp>
 
+#include "pinochle/search/objective.hpp"
 #include "support/deals.hpp"
 
 namespace pinochle::testing {
@@ -14,12 +15,12 @@ struct ShadowPicker {
   Rng& rng;
   int& picks;
 
-  int pick(Actions legal) {
+  Actions pick(Actions legal) {
     REQUIRE(legal == shadow.legal(rules));
     const Action action = eager_action(shadow, rules, rng);
     shadow.apply(action, rules);
     ++picks;
-    return id_of(action);
+    return bit_of(action);
   }
 };
 
@@ -30,11 +31,11 @@ TEST_CASE("A playout offers State's legal actions and ends in its state, from an
     for (int skipped = rng.below(2) * rng.below(60); skipped > 0 && !deal.is_over(); --skipped)
       step(deal, rng);
     const int until = i % 2 == 0 ? kTricks : rng.below(kTricks);
+    const Rules rules = i % 4 == 0 ? without_target(deal.rules()) : deal.rules();
     State state = deal.state();
     State shadow = state;
     int picks = 0;
-    const int moves =
-        play_out(state, deal.rules(), [&] { return ShadowPicker{shadow, deal.rules(), rng, picks}; }, until);
+    const int moves = play_out(state, rules, [&] { return ShadowPicker{shadow, rules, rng, picks}; }, until);
     REQUIRE(state == shadow);
     REQUIRE(moves == picks);
     REQUIRE((state.is_over() || state.table.trick == std::max<int>(until, deal.state().table.trick)));

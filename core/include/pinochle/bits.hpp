@@ -39,16 +39,22 @@ constexpr int count_bits(std::uint64_t word) {
 #endif
 }
 
-// The position of the set bit that has `n` set bits below it.
-inline int nth_bit(std::uint64_t word, int n) {
+namespace detail {
+
+inline std::uint64_t nth_bit_alone(std::uint64_t word, int n) {
   assert(n < count_bits(word));
 #ifdef __BMI2__
-  return std::countr_zero(_pdep_u64(std::uint64_t{1} << n, word));
+  return _pdep_u64(std::uint64_t{1} << n, word);
 #else
   for (; n > 0; --n) word &= word - 1;
-  return std::countr_zero(word);
+  return word & (0 - word);
 #endif
 }
+
+}  // namespace detail
+
+// The position of the set bit that has `n` set bits below it.
+inline int nth_bit(std::uint64_t word, int n) { return std::countr_zero(detail::nth_bit_alone(word, n)); }
 
 // The bits of `word` that lie under `mask`, moved down next to each other.
 inline std::uint64_t pack_bits(std::uint64_t word, std::uint64_t mask) {

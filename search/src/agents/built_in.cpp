@@ -3,6 +3,7 @@
 #include <chrono>
 #include <ctime>
 
+#include "agents/lane_search.hpp"
 #include "agents/work.hpp"
 
 namespace pinochle {
@@ -30,14 +31,15 @@ double seconds_by(clockid_t clock) {
   return static_cast<double>(now.tv_sec) + 1e-9 * static_cast<double>(now.tv_nsec);
 }
 
+// `search()` gives some verdicts.
 template <class Search>
-Action counted(Search search) {
+auto counted(Search search) {
   const double start = seconds_by(CLOCK_MONOTONIC);
   const double busy = seconds_by(CLOCK_THREAD_CPUTIME_ID);
-  const Verdict verdict = search();
-  thread_work().add({1, verdict.result.iterations, seconds_by(CLOCK_MONOTONIC) - start,
-                     seconds_by(CLOCK_THREAD_CPUTIME_ID) - busy});
-  return verdict.best;
+  auto verdicts = search();
+  thread_work().add({0, 0, seconds_by(CLOCK_MONOTONIC) - start, seconds_by(CLOCK_THREAD_CPUTIME_ID) - busy});
+  for (const Verdict& verdict : verdicts) thread_work().add({1, verdict.result.iterations});
+  return verdicts;
 }
 
 }  // namespace
@@ -48,9 +50,9 @@ Work& thread_work() {
 }
 
 Action BuiltInPlayer::act(const Turn& turn) const {
-  const Actions allowed = never_.allowed(turn.view.position, turn.view.legal());
+  const Actions allowed = allowed_in(turn.view);
   if (count_bits(allowed) == 1) return action_with_id(std::countr_zero(allowed));
-  return solves(turn) ? decide(turn, allowed) : choose(turn, allowed);
+  return solves(turn.view) ? decide(turn, allowed) : choose(turn, allowed);
 }
 
 Action BuiltInPlayer::choose(const Turn& turn, Actions allowed) const { return decide(turn, allowed); }
@@ -58,9 +60,44 @@ Action BuiltInPlayer::choose(const Turn& turn, Actions allowed) const { return d
 Action BuiltInPlayer::decide(const Turn& turn, Actions allowed) const {
   const Decision decision(turn, objective_at(turn), allowed, false);
   if (const std::optional<Action> win = winning_action(decision)) return *win;
-  const Action best = solves(turn) ? best_playoff_card(decision) : counted([&] { return search(decision); });
+  const Action best = solves(turn.view) ? best_playoff_card(decision)
+                                        : counted([&] { return std::array{search(decision)}; })[0].best;
   // A search for the best action alone may have left the others unexplored.
   return (allowed & bit_of(best)) != 0 ? best : analyse(turn).best;
+}
+
+std::vector<Action> BuiltInPlayer::act_abreast(std::span<const Turn> turns) const {
+  std::vector<Action> actions(turns.size());
+  std::vector<std::size_t> order;
+  for (std::size_t i = 0; i < turns.size(); ++i) {
+    if (has_to_search(turns[i].view)) {
+      order.push_back(i);
+    } else {
+      actions[i] = act(turns[i]);
+    }
+  }
+  // A lane waits for those that stand earlier in their deals.
+  std::ranges::stable_sort(order, {}, [&](std::size_t i) { return turns[i].view.position.table.trick; });
+  for (std::span<const std::size_t> left = order; !left.empty();) {
+    const auto some =
+        left.first(left.size() < kFewestAbreast ? 1 : std::min<std::size_t>(left.size(), kAbreast));
+    left = left.subspan(some.size());
+    std::vector<Decision> decisions;
+    decisions.reserve(some.size());
+    for (const std::size_t i : some)
+      decisions.emplace_back(turns[i], objective, allowed_in(turns[i].view), false);
+    const std::vector<Verdict> verdicts =
+        counted([&] { return some.size() == 1 ? std::vector{search(decisions[0])} : search_all(decisions); });
+    for (std::size_t i = 0; i < some.size(); ++i)
+      actions[some[i]] = best_allowed(verdicts[i], decisions[i].allowed);
+  }
+  return actions;
+}
+
+std::vector<Verdict> BuiltInPlayer::search_all(std::span<const Decision> decisions) const {
+  std::vector<Verdict> verdicts;
+  for (const Decision& decision : decisions) verdicts.push_back(search(decision));
+  return verdicts;
 }
 
 Verdict BuiltInPlayer::search(const Decision& decision) const {
@@ -69,8 +106,8 @@ Verdict BuiltInPlayer::search(const Decision& decision) const {
 
 Analysis BuiltInPlayer::analyse(const Turn& turn) const {
   const auto start = std::chrono::steady_clock::now();
-  const Decision decision(turn, objective, never_.allowed(turn.view.position, turn.view.legal()), true);
-  Verdict verdict = solves(turn) ? solve_playoff(decision) : search(decision);
+  const Decision decision(turn, objective, allowed_in(turn.view), true);
+  Verdict verdict = solves(turn.view) ? solve_playoff(decision) : search(decision);
   const std::optional<Action> win = winning_action(decision);
   verdict.best = win.value_or(best_allowed(verdict, decision.allowed));
   if (win && verdict.result.visits[id_of(*win)] == 0) {

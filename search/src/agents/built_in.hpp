@@ -1,7 +1,9 @@
 // What most built-in players share: the solver in the playoff, habits to go without, and a weights file.
 #pragma once
 
+#include <span>
 #include <string>
+#include <vector>
 
 #include "agents/decision.hpp"
 #include "agents/restriction.hpp"
@@ -13,7 +15,15 @@ class BuiltInPlayer : public Player {
   Action act(const Turn& turn) const final;
   Analysis analyse(const Turn& turn) const final;
 
+  // Whether `act_abreast` takes turns under these rules.
+  virtual bool searches_abreast(const Rules& /*rules*/) const { return false; }
+  bool has_to_search(const View& view) const { return count_bits(allowed_in(view)) > 1 && !solves(view); }
+  // What `act` gives for each of these turns, which have the same rules, but sooner.
+  std::vector<Action> act_abreast(std::span<const Turn> turns) const;
+
  protected:
+  // For a player that `searches_abreast`: what `search` gives for each.
+  virtual std::vector<Verdict> search_all(std::span<const Decision> decisions) const;
   // Among two or more allowed actions, where the solver does not play. Unless overridden, it searches.
   virtual Action choose(const Turn& turn, Actions allowed) const;
   // Unless overridden, throws as `Player::analyse` does.
@@ -30,9 +40,10 @@ class BuiltInPlayer : public Player {
 
  private:
   Action decide(const Turn& turn, Actions allowed) const;
-  bool solves(const Turn& turn) const { return solver && turn.view.position.table.in_playoff(); }
+  Actions allowed_in(const View& view) const { return never_.allowed(view.position, view.legal()); }
+  bool solves(const View& view) const { return solver && view.position.table.in_playoff(); }
   Objective objective_at(const Turn& turn) const {
-    return solves(turn) && races() ? Objective::kMatch : objective;
+    return solves(turn.view) && races() ? Objective::kMatch : objective;
   }
 
   std::string weights_;

@@ -2,6 +2,7 @@
 
 #include <stdexcept>
 
+#include "agents/lane_search.hpp"
 #include "networks/prior.hpp"
 #include "pinochle/search/ismcts.hpp"
 #include "pinochle/search/parallel.hpp"
@@ -22,6 +23,35 @@ void TreeSearcher::check_options() const {
     throw std::invalid_argument("prior=on selects by PUCT, so it takes no other selection");
 }
 
+// But for its batch and its worlds.
+bool TreeSearcher::is_textbook(const PinochleGame& game) const {
+  const RolloutOptions& rollouts = settings.rollouts;
+  return is_single_observer() && tree.selection == Selection::kUcb1 && !settings.uses_networks() &&
+         rollouts.policy == RolloutPolicy::kRandom && !rollouts.solve && rollouts.repeats == 1 &&
+         lanes_can_search(game);
+}
+
+bool TreeSearcher::searches_abreast(const Rules& rules) const {
+  // All the trees together then keep to the memory of one, with room to spare.
+  constexpr std::int64_t kBytesAnIteration = 2 * sizeof(Node) * kAbreast;
+  return tree.batch == 1 && settings.threads == 1 && settings.ms == 0 && !settings.worlds.enumerate &&
+         settings.iterations * kBytesAnIteration <= std::int64_t{tree.memory} << 20 &&
+         is_textbook(PinochleGame(rules, objective));
+}
+
+std::vector<Verdict> TreeSearcher::search_all(std::span<const Decision> decisions) const {
+  std::vector<Root> roots;
+  for (const Decision& decision : decisions)
+    roots.push_back({decision.position, Rng(derive_seed(decision.seed, 0))});
+  const Decision& any = decisions.front();
+  std::vector<Verdict> verdicts;
+  for (const SearchResult& result :
+       search_abreast(any.game, roots, tree_options(Ucb1{static_cast<float>(tree.exploration)}),
+                      settings.iterations, any.turn.poll))
+    verdicts.push_back({result, action_with_id(result.best())});
+  return verdicts;
+}
+
 Verdict TreeSearcher::search(const Decision& decision) const {
   const Budget whole = settings.budget(decision);
   const Timer timer(whole);
@@ -37,6 +67,11 @@ Verdict TreeSearcher::search(const Decision& decision) const {
 
 SearchResult TreeSearcher::grow(const Decision& decision, Workplace& place, const Budget& budget,
                                 Rng& rng) const {
+  if (tree.batch > 1 && place.source.is_uniform() && is_textbook(decision.game)) {
+    const auto options = tree_options(Ucb1{static_cast<float>(tree.exploration)});
+    if (const auto result = search_in_batches(decision.game, {decision.position, rng}, options, budget))
+      return *result;
+  }
   const auto run = [&](const auto& game, auto world_of, auto& rollouts, const auto& options) {
     return ismcts(
         game, [&](Rng& luck) { return world_of(place.source(luck)); }, rollouts, budget, rng, options);

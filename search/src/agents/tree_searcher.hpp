@@ -24,7 +24,10 @@ class TreeSearcher : public Searcher {
   const TreeSettings& tree_settings() const { return tree; }
   Objective aim() const { return objective; }
 
+  bool searches_abreast(const Rules& rules) const final;
+
  protected:
+  std::vector<Verdict> search_all(std::span<const Decision> decisions) const final;
   Verdict search(const Decision& decision) const final;
   // One thread's share. Unless overridden, single-observer ISMCTS.
   virtual SearchResult grow(const Decision& decision, Workplace& place, const Budget& budget, Rng& rng) const;
@@ -48,7 +51,11 @@ class TreeSearcher : public Searcher {
 
   TreeSettings tree;
 
+  virtual bool is_single_observer() const { return false; }
+
  private:
+  bool is_textbook(const PinochleGame& game) const;
+
   template <class Rule>
   TreeOptions<Rule> tree_options(Rule rule) const {
     return {rule, tree.batch, (static_cast<std::size_t>(tree.memory) << 20) / settings.threads};

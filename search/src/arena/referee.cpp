@@ -3,6 +3,7 @@
 #include <chrono>
 #include <utility>
 
+#include "agents/abreast.hpp"
 #include "arena/sitting.hpp"
 #include "pinochle/notation.hpp"
 
@@ -12,7 +13,9 @@ bool Sitting::has_ended() const {
   return game_.forfeit || game_.deals.size() == (whole_match_ ? match_.deals().size() : 1);
 }
 
-std::optional<int> Sitting::advance(const Poll& poll) {
+std::optional<int> Sitting::advance(const Poll& poll) { return advance(poll, {}); }
+
+std::optional<int> Sitting::advance(const Poll& poll, std::array<bool, 2> patient) {
   using Clock = std::chrono::steady_clock;
   for (Clock::time_point start = Clock::now(); !has_ended();) {
     if (deal().is_over()) {
@@ -25,7 +28,7 @@ std::optional<int> Sitting::advance(const Poll& poll) {
     }
     const int seat = deal().player();
     const std::optional<Agent>& agent = seats_[seat].agent;
-    if (!agent) return seat;
+    if (!agent || (patient[seat] && Abreast::searches(*agent, view(seat)))) return seat;
     Work& counted = thread_work();
     counted = {};
     try {
@@ -38,6 +41,58 @@ std::optional<int> Sitting::advance(const Poll& poll) {
     game_.seconds[seat] += std::chrono::duration<double>(end - std::exchange(start, end)).count();
   }
   return {};
+}
+
+std::vector<std::optional<int>> Sitting::advance_all(std::span<Sitting> sittings,
+                                                     std::span<const int> first_seats, const Poll& poll) {
+  std::vector<std::optional<int>> wanted(sittings.size());
+  if (sittings.empty()) return wanted;
+  std::array<bool, 2> patient{};  // by side
+  for (const int side : {0, 1}) {
+    const std::optional<Agent>& agent = sittings[0].seats_[side ^ first_seats[0]].agent;
+    patient[side] = agent && Abreast::suits(*agent, sittings[0].match_.deals()[0].rules());
+  }
+  std::array<std::vector<Sitting*>, 2> waiting;  // by side
+  const auto advance_one = [&](Sitting& sitting) {
+    const auto game = static_cast<std::size_t>(&sitting - sittings.data());
+    const int first = first_seats[game];
+    const std::optional<int> seat = wanted[game] =
+        sitting.advance(poll, {patient[first], patient[first ^ 1]});
+    if (seat && sitting.seats_[*seat].agent) waiting[*seat ^ first].push_back(&sitting);
+  };
+  for (Sitting& sitting : sittings) advance_one(sitting);
+  // The longer queue goes first, so that the other has time to fill.
+  while (!waiting[0].empty() || !waiting[1].empty()) {
+    const std::vector<Sitting*> queue = std::exchange(waiting[waiting[1].size() > waiting[0].size()], {});
+    search_abreast(queue, poll);
+    for (Sitting* sitting : queue) advance_one(*sitting);
+  }
+  return wanted;
+}
+
+// Each is charged an equal share of the time.
+void Sitting::search_abreast(std::span<Sitting* const> sittings, const Poll& poll) {
+  std::vector<View> views;
+  std::vector<std::uint64_t> seeds;
+  const Agent* agent = nullptr;
+  for (const Sitting* sitting : sittings) {
+    const int seat = sitting->deal().player();
+    agent = &sitting->seats_[seat].agent.value();
+    views.push_back(sitting->view(seat));
+    seeds.push_back(agent->seed());
+  }
+  Work& all = thread_work();
+  all = {};
+  const std::vector<Action> actions = Abreast::act(*agent, views, seeds, poll);
+  const auto count = std::ssize(sittings);
+  const Work share = {1, all.iterations / count, all.seconds / static_cast<double>(count),
+                      all.processor_seconds / static_cast<double>(count)};
+  for (std::size_t i = 0; i < sittings.size(); ++i) {
+    const int seat = sittings[i]->deal().player();
+    sittings[i]->work_[seat].add(share);
+    sittings[i]->game_.seconds[seat] += share.seconds;
+    sittings[i]->answer(seat, actions[i]);
+  }
 }
 
 void Sitting::answer(int seat, Action action) {

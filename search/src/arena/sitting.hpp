@@ -3,7 +3,9 @@
 
 #include <array>
 #include <optional>
+#include <span>
 #include <string>
+#include <vector>
 
 #include "agents/work.hpp"
 #include "pinochle/search/referee.hpp"
@@ -22,6 +24,10 @@ class Sitting {
 
   // Plays on until an outsider is wanted, and gives their seat. Nothing once the game has ended.
   std::optional<int> advance(const Poll& poll);
+  // The same for games between two sides, of which the first has these seats. A side's agents differ in their
+  // seeds alone, and search abreast where they can.
+  static std::vector<std::optional<int>> advance_all(std::span<Sitting> sittings,
+                                                     std::span<const int> first_seats, const Poll& poll);
   View view(int seat) const { return deal().view(seat); }
   // For the seat that was wanted. At a deal's end any action will do, and otherwise an illegal one forfeits.
   void answer(int seat, Action action);
@@ -33,6 +39,9 @@ class Sitting {
  private:
   const Deal& deal() const { return match_.deals()[game_.deals.size()]; }
   bool has_ended() const;
+  // Also stops at a search by a seat that is `patient`.
+  std::optional<int> advance(const Poll& poll, std::array<bool, 2> patient);
+  static void search_abreast(std::span<Sitting* const> sittings, const Poll& poll);
 
   Match match_;
   std::array<Seat, 2> seats_;

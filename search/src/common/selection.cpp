@@ -28,8 +28,15 @@ constexpr std::array<float, 32 << 7> root_logs() {
   return table;
 }
 
+constexpr std::array<float, 32 << 7> kAll = root_logs();
+
 }  // namespace
 
-constinit const std::array<float, 32 << 7> kRootLogs = root_logs();
+constinit const std::array<float, 32 << 7> kRootLogs = kAll;
+constinit const std::array<float, 1 << 14> kFirstRootLogs = [] {
+  std::array<float, 1 << 14> table{};
+  for (int count = 1; count < 1 << 14; ++count) table[count] = kAll[root_log_place(count)];
+  return table;
+}();
 
 }  // namespace pinochle::detail

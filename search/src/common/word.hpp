@@ -110,6 +110,35 @@ bool any_lane(Word bits) {
   return in_any_lane(bits) != 0;
 }
 
+// The mask of the lanes whose bits these are.
+template <class Word>
+Word mask_of(unsigned lanes) {
+  Word bits{};
+  for (int lane = 0; lane < kLanesOf<Word>; ++lane) bits[lane] = 1 << lane;
+  return (bits & static_cast<int>(lanes)) != 0;
+}
+
+// The upper halves of the 64-bit products.
+template <class Unsigned>
+Unsigned high_product(Unsigned a, Unsigned b) {
+  using Pairs [[gnu::vector_size(sizeof(Unsigned))]] = std::uint64_t;
+  // Of the even lanes. g++ would take three multiplications for it.
+  const auto product = [](Pairs x, Pairs y) {
+#ifdef __AVX512F__
+    if constexpr (sizeof x == 64) return (Pairs)_mm512_mul_epu32((__m512i)x, (__m512i)y);
+#endif
+#ifdef __AVX2__
+    if constexpr (sizeof x == 32) return (Pairs)_mm256_mul_epu32((__m256i)x, (__m256i)y);
+#endif
+#ifdef __SSE2__
+    if constexpr (sizeof x == 16) return (Pairs)_mm_mul_epu32((__m128i)x, (__m128i)y);
+#endif
+    return (x & UINT32_MAX) * (y & UINT32_MAX);
+  };
+  return (Unsigned)(product((Pairs)a, (Pairs)b) >> 32 |
+                    (product((Pairs)a >> 32, (Pairs)b >> 32) & ~std::uint64_t{UINT32_MAX}));
+}
+
 using Row = std::array<std::int32_t, 16>;
 
 // One load. g++ would copy a whole row in narrower pieces, and reading those back stalls the processor.

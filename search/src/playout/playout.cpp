@@ -3,9 +3,13 @@
 namespace pinochle {
 namespace {
 
-// One multiplication a trick is luck enough for so short a stream. The multiplier is Steele and Vigna's.
+struct Picker {
+  Dice dice;
+  Actions pick(Actions legal) { return detail::nth_bit_alone(legal, dice.roll(count_bits(legal))); }
+};
+
 auto dice_from(Rng& rng) {
-  return [word = rng.next() | 1]() mutable { return Dice((word *= 0xF1357AEA2E62A9C5) >> 32); };
+  return [word = rng.next() | 1]() mutable { return Picker{Dice((word *= kLuckMultiplier) >> 32)}; };
 }
 
 }  // namespace
@@ -16,9 +20,11 @@ auto dice_from(Rng& rng) {
 
 void list_random_actions(State state, const Rules& rules, Rng& rng, int until, std::vector<Action>& actions) {
   struct Listing {
-    Dice dice;
+    Picker picker;
     std::vector<Action>& taken;
-    int pick(Actions legal) { return id_of(taken.emplace_back(action_with_id(dice.pick(legal)))); }
+    Actions pick(Actions legal) {
+      return bit_of(taken.emplace_back(action_with_id(std::countr_zero(picker.pick(legal)))));
+    }
   };
   actions.clear();
   play_out(state, rules, [&, dice = dice_from(rng)]() mutable { return Listing{dice(), actions}; }, until);

@@ -11,13 +11,6 @@ using Word = simd::Vector<simd::kNativeLanes>;
 using NativeLanes = simd::Lanes<Word>;
 constexpr std::size_t kLanes = simd::kNativeLanes;
 
-// The seeds of worlds `first` and on, whatever the width.
-Word lane_seeds(std::uint64_t luck, std::size_t first) {
-  Word worlds{};
-  for (std::size_t lane = 0; lane < kLanes; ++lane) worlds[lane] = static_cast<int>(first + lane);
-  return simd::random_bits(worlds ^ static_cast<int>(luck), static_cast<int>(luck >> 32), 32);
-}
-
 }  // namespace
 
 Rollouts::Rollouts(const PinochleGame& game, Suit trump, const RolloutOptions& options, Poll poll)
@@ -99,7 +92,7 @@ void Rollouts::play_in_lanes(std::span<const State> states, std::span<Outcome> o
     for (int repeat = 0; repeat < options_.repeats; ++repeat) {
       NativeLanes played = lanes;
       std::array<Outcome, kLanes> ends{};
-      const Word seeds = lane_seeds(derive_seed(luck, repeat), first);
+      const Word seeds = simd::lane_seeds<Word>(derive_seed(luck, repeat), first);
       run(played, std::nullopt, seeds, std::span(ends).first(count));
       for (std::size_t lane = 0; lane < kLanes; ++lane) {
         sums[lane] = {sums[lane].reward + ends[lane].reward / static_cast<float>(options_.repeats),
@@ -131,7 +124,8 @@ int LaneWorlds::deal(int wanted, Rng& rng) {
   groups_->dealt.clear();
   const std::uint64_t luck = rng.next();
   for (int first = 0; first < wanted; first += NativeLanes::kCount) {
-    simd::deal_unseen(groups_->dealt.emplace_back(groups_->known), sampler_, lane_seeds(luck, first));
+    simd::deal_unseen(groups_->dealt.emplace_back(groups_->known), sampler_,
+                      simd::lane_seeds<Word>(luck, first));
   }
   return wanted;
 }
@@ -140,7 +134,7 @@ void LaneWorlds::play(int action, std::span<Outcome> outcomes, Rng& rng) {
   const std::uint64_t luck = rng.next();
   for (std::size_t first = 0; first < outcomes.size(); first += kLanes) {
     NativeLanes lanes = groups_->dealt[first / kLanes];
-    rollouts_.run(lanes, action_with_id(action), lane_seeds(luck, first),
+    rollouts_.run(lanes, action_with_id(action), simd::lane_seeds<Word>(luck, first),
                   outcomes.subspan(first, std::min(kLanes, outcomes.size() - first)));
   }
 }

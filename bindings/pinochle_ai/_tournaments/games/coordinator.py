@@ -21,6 +21,8 @@ StopRule = Callable[[Played], int | None]
 
 _SECONDS_BETWEEN_COMMITS = 0.25
 _MOST_DEALS_A_BATCH = 4000
+# Searches that share the vector lanes need so many pairs at once, which may take so long.
+_PAIRS_ABREAST, _MOST_SECONDS_ABREAST = 8, 10.0
 _MOST_DEALS_WAITING = 50_000  # behind a slow batch; this is what keeps memory flat
 _MOST_DEALS_IN_BACKLOG = 300_000
 _MOST_BATCHES_A_WORKER = 64
@@ -61,6 +63,10 @@ class Coordinator:
         self._run = uuid.uuid4().hex
         self._lanes = [_Lane(min(pairs, store.stored_pairs(n))) for n in range(len(plan.pairings))]
         self._hosts_kept = _hosts_kept(plan)
+        self._abreast = [
+            not entrant.code and entrant.built_in()._searches_abreast(plan.conditions.rules)
+            for entrant in plan.entrants
+        ]
         stages = _stages(plan, self._hosts_kept)
         # Each unfinished pairing's next pair, least first: a run that is cut short is still balanced.
         self._next = sorted(
@@ -124,6 +130,9 @@ class Coordinator:
         lane, size = self._lanes[batch.pairing], len(batch.pairs)
         growth = min(8, self._pool.batch_seconds / seconds, _MOST_DEALS_A_BATCH / (len(played.deals) + 1))
         lane.batch_size = max(1, int(size * growth))
+        abreast = any(self._abreast[agent] for agent in self._plan.pairings[batch.pairing])
+        if abreast and seconds / size * _PAIRS_ABREAST < _MOST_SECONDS_ABREAST:
+            lane.batch_size += -lane.batch_size % _PAIRS_ABREAST
         self._usual_seconds += (seconds - self._usual_seconds) / 4
         self._usual_deals += (len(played.deals) + 1 - self._usual_deals) / 4
         lane.waiting[batch.pairs.start] = played

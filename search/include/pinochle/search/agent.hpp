@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <functional>
 #include <memory>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -57,10 +58,14 @@ class Agent {
   // These throw std::invalid_argument if it is not that player's turn.
   Action act(const View& view, const Poll& poll = nullptr) const;
   Analysis analyse(const View& view, const Poll& poll = nullptr) const;
+  // What `act` gives for each view. The searches of bare `ismcts` share the vector lanes, which is quicker.
+  std::vector<Action> act_batch(std::span<const View> views, const Poll& poll = nullptr) const;
   Action cheat(const Deal& deal, const Poll& poll = nullptr) const;
   Analysis analyse_cheating(const Deal& deal, const Poll& poll = nullptr) const;
 
  private:
+  friend class Abreast;
+
   Turn turn(const View& view, const State* truth, const Poll& poll) const;
 
   std::shared_ptr<Player> player_;  // never changed: it is not const only for the sake of `options()`

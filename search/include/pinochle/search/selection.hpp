@@ -46,8 +46,17 @@ namespace detail {
 //          \_____ the index _____/           less 127 << 7, which is that of n = 1
 extern const std::array<float, 32 << 7> kRootLogs;
 
+// The same values by n itself, for all but the most visited nodes.
+extern const std::array<float, 1 << 14> kFirstRootLogs;
+
+constexpr std::uint32_t root_log_place(std::int32_t count) {
+  return (std::bit_cast<std::uint32_t>(static_cast<float>(count)) >> 16) - (127 << 7);
+}
+
 inline float root_log(std::int32_t count) {
-  return kRootLogs[(std::bit_cast<std::uint32_t>(static_cast<float>(count)) >> 16) - (127 << 7)];
+  if (static_cast<std::uint32_t>(count) < kFirstRootLogs.size()) [[likely]]
+    return kFirstRootLogs[static_cast<std::uint32_t>(count)];
+  return kRootLogs[root_log_place(count)];
 }
 
 // An integer that sorts as the float does, so that the best score is found without a branch. A float's bits
@@ -70,6 +79,28 @@ struct Ucb1 {
     return node.mean + exploration * detail::root_log(node.availability) * node.uncertainty;
   }
 };
+
+namespace detail {
+
+// UCB1 needs no action's id, and never scores -0, so its floats can be compared as they are.
+[[gnu::always_inline]] inline int best_place(Node* children, std::uint64_t places, Ucb1 rule) {
+  float top = -std::numeric_limits<float>::infinity();
+  std::uint64_t from_best = places;
+  for (; places != 0; places &= places - 1) {
+    Node& child = children[__builtin_ctzll(places)];
+    ++child.availability;
+    const float score = rule.score(0, child);
+#ifdef __AVX__
+    asm("vucomiss %2, %1; cmovae %3, %0" : "+r"(from_best) : "x"(score), "x"(top), "r"(places) : "cc");
+#else
+    from_best = score >= top ? places : from_best;
+#endif
+    top = top > score ? top : score;
+  }
+  return std::countr_zero(from_best);
+}
+
+}  // namespace detail
 
 // Picks one of the `legal` actions at a node, and counts the availability of each that it has.
 // Left to itself, g++ stops inlining the steps down the tree in a large unit, which costs a tree search a
@@ -96,6 +127,7 @@ template <class Rule, class State>
         return rng.pick(untried);
       }
     }
+    if constexpr (std::same_as<Rule, Ucb1>) return nth_bit(keys, detail::best_place(children, places, rule));
     std::uint64_t actions = legal & keys;
     for (const int place : BitsOf(places)) {
       const int action = std::countr_zero(actions);

@@ -89,7 +89,7 @@ class Stepwise {
   Tree& tree() { return tree_; }
 
  private:
-  void descend(typename G::State& state, Descent& descent, Rng& rng) {
+  [[gnu::flatten]] void descend(typename G::State& state, Descent& descent, Rng& rng) {
     descent.path.restart();
     descent.searcher = game_.player(state);
     for (descent.moves = 0; descent.path.in_tree(); ++descent.moves) {

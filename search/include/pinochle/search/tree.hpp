@@ -6,6 +6,7 @@
 #include <cmath>
 #include <cstddef>
 #include <cstdint>
+#include <cstdlib>
 #include <utility>
 #include <vector>
 
@@ -48,6 +49,28 @@ struct Notes {
   std::uint32_t priors = 0;  // where the rule keeps its children's priors; zero for nowhere
 };
 
+namespace detail {
+
+// Memory that is not filled first. A large block gets huge pages where the system has them, as a search
+// reads all over it.
+void* take_pages(std::size_t bytes);
+
+template <class T>
+struct Pages {
+  using value_type = T;
+
+  Pages() = default;
+  template <class Other>
+  explicit Pages(const Pages<Other>& /*other*/) {}
+
+  T* allocate(std::size_t count) { return static_cast<T*>(take_pages(count * sizeof(T))); }
+  void deallocate(T* block, std::size_t /*count*/) { std::free(block); }
+  void construct(T* /*place*/) {}
+  bool operator==(const Pages&) const = default;
+};
+
+}  // namespace detail
+
 class Tree {
  public:
   static constexpr std::uint32_t kRoot = 0;
@@ -61,7 +84,9 @@ class Tree {
   }
 
   void clear() {
-    pool_.assign(1, Node());
+    pool_.resize(std::max<std::size_t>(pool_.size(), 1));
+    pool_[kRoot] = Node();
+    used_ = 1;
     notes_.assign(has_notes() ? 1 : 0, Notes());
     free_.fill(kRoot);
     size_ = 1;
@@ -70,7 +95,7 @@ class Tree {
   // Makes this node the root, and forgets all that is not below it. Afterwards the indices run up to
   // `size()`.
   void keep_only(std::uint32_t root) {
-    std::vector<Node> pool = {pool_[root]};
+    Pool pool = {pool_[root]};
     std::vector<Notes> notes;
     if (has_notes()) notes.push_back(notes_[root]);
     for (std::size_t next = 0; next < pool.size(); ++next) {
@@ -84,6 +109,7 @@ class Tree {
     pool_ = std::move(pool);
     notes_ = std::move(notes);
     free_.fill(kRoot);
+    used_ = pool_.size();
     size_ = std::ssize(pool_);
   }
 
@@ -93,7 +119,7 @@ class Tree {
   Node& operator[](std::uint32_t index) { return pool_[index]; }
   const Node& operator[](std::uint32_t index) const { return pool_[index]; }
   std::int64_t size() const { return size_; }
-  std::size_t bytes() const { return pool_.size() * sizeof(Node); }
+  std::size_t bytes() const { return used_ * sizeof(Node); }
 
   // Adds a child, unless the tree is full. Its siblings move, so their indices lapse.
   [[gnu::noinline]] bool add_child(std::uint32_t parent, int key) {
@@ -102,8 +128,10 @@ class Tree {
     if (block == kRoot) return false;
     Node& node = pool_[parent];
     const int place = static_cast<int>(node.child(key) - node.first_child);
-    for (int i = 0; i < siblings; ++i) pool_[block + i + (i >= place ? 1 : 0)] = pool_[node.first_child + i];
-    pool_[block + place] = Node();
+    const Node* const from = &pool_[node.first_child];
+    Node* const to = &pool_[block];
+    for (int i = 0; i < siblings; ++i) to[i + (i >= place ? 1 : 0)] = from[i];
+    to[place] = Node();
     if (has_notes()) [[unlikely]]
       move_notes(node.first_child, block, siblings, place);
     if (siblings > 0) {
@@ -117,8 +145,10 @@ class Tree {
   }
 
  private:
+  using Pool = std::vector<Node, detail::Pages<Node>>;
+
   void move_notes(std::uint32_t from, std::uint32_t to, int siblings, int place) {
-    notes_.resize(pool_.size());
+    notes_.resize(used_);
     for (int i = 0; i < siblings; ++i) notes_[to + i + (i >= place ? 1 : 0)] = notes_[from + i];
     notes_[to + place] = Notes();
   }
@@ -129,16 +159,22 @@ class Tree {
       free_[length] = pool_[block].first_child;
       return block;
     }
-    const std::size_t end = pool_.size();
-    if (end + length > capacity_) return kRoot;
-    if (end + length > pool_.capacity())
-      pool_.reserve(std::min(capacity_, std::max<std::size_t>(4 * end, 1024)));
-    pool_.resize(end + length);
-    return static_cast<std::uint32_t>(end);
+    if (used_ + length > pool_.size()) [[unlikely]] {
+      if (used_ + length > capacity_) return kRoot;
+      grow();
+    }
+    return static_cast<std::uint32_t>(std::exchange(used_, used_ + length));
+  }
+
+  [[gnu::noinline]] void grow() {
+    pool_.resize(used_);
+    pool_.reserve(std::min(capacity_, std::max<std::size_t>(4 * used_, 1024)));
+    pool_.resize(std::min(capacity_, pool_.capacity()));
   }
 
   std::size_t capacity_;
-  std::vector<Node> pool_;
+  Pool pool_;
+  std::size_t used_ = 0;
   std::vector<Notes> notes_;                            // by the same indices, or empty
   std::array<std::uint32_t, kMostActions + 1> free_{};  // by length: a list of abandoned blocks
   std::int64_t size_ = 0;

@@ -11,6 +11,8 @@ class Ismcts final : public TreeSearcher {
   }
 
  private:
+  bool is_single_observer() const override { return true; }
+
   void add_own(Options& options) override {
     add_tree(options, true);
     options.add("repeats", settings.rollouts.repeats, 1, 64,

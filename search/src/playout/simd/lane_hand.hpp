@@ -3,13 +3,34 @@
 
 #include <array>
 
+#include "common/word.hpp"
 #include "pinochle/melds.hpp"
-#include "playout/simd/meld_board.hpp"
 
 namespace pinochle::simd {
 
 // A set of declarations counts its bits from `pass`.
 constexpr int place_of(Action declaration) { return id_of(declaration) - kFaces; }
+
+inline constexpr int kMelds = kActions - id_of(Action::kDix);
+static_assert(kMelds == Row().size());
+
+// Each meld's faces and class, counted from the dix.
+struct alignas(64) MeldLayout {
+  Row faces;
+  Row kinds;
+};
+
+inline constexpr auto kMeldLayouts = [] {
+  std::array<MeldLayout, kSuits> layouts{};
+  for (int trump = 0; trump < kSuits; ++trump) {
+    for (int meld = 0; meld < kMelds; ++meld) {
+      const MeldShape& shape = kMeldShapes[trump][kDeclarations - kMelds + meld];
+      layouts[trump].faces[meld] = word_of(shape.faces);
+      layouts[trump].kinds[meld] = static_cast<int>(shape.kind);
+    }
+  }
+  return layouts;
+}();
 
 template <class Word>
 struct LaneHand {

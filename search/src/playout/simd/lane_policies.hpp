@@ -3,12 +3,12 @@
 #pragma once
 
 #include <array>
-#include <bit>
 #include <optional>
 #include <utility>
 
 #include "pinochle/sampler.hpp"
 #include "playout/greedy.hpp"
+#include "playout/simd/lane_luck.hpp"
 #include "playout/simd/lanes.hpp"
 
 namespace pinochle::simd {
@@ -16,58 +16,29 @@ namespace pinochle::simd {
 template <class Word>
 class RandomPolicy {
  public:
-  explicit RandomPolicy(Word seeds) : seeds_(seeds) {}
+  explicit RandomPolicy(Word seeds) : luck_{seeds} {}
 
   Word lead(const Lanes<Word>& /*lanes*/, int trick, Word legal) const { return card(legal, trick, 0); }
   Word reply(const Lanes<Word>& /*lanes*/, int trick, Word legal, Word /*beaters*/) const {
     return card(legal, trick, 1);
   }
   Word declare(const Lanes<Word>& /*lanes*/, int trick, Word legal, bool after_exchange) const {
-    // Eleven cards allow at most eleven declarations, the pass included, but seldom more than four.
-    const Word skipped = roll(legal, 4 * trick + (after_exchange ? 3 : 2));
-    return any_lane(skipped & ~3) ? pick<kHandSize>(legal, skipped) : pick<4>(legal, skipped);
+    return pick<4>(legal, trick, after_exchange ? 3 : 2);
   }
 
  private:
   Word card(Word legal, int trick, int turn) const {
     const int held = kTricks - trick;
     if (held == 1) return legal;
-    const Word skipped = roll(legal, 4 * trick + turn);
-    if (held > 8) return pick<kHandSize>(legal, skipped);
-    if (held > 4) return pick<8>(legal, skipped);
-    return held > 2 ? pick<4>(legal, skipped) : pick<2>(legal, skipped);
+    return held > 4 ? pick<kHandSize>(legal, trick, turn) : pick<4>(legal, trick, turn);
   }
 
-  // A number below the count of `options`, which is at most 15.
-  Word roll(Word options, int index) const {
-    using Unsigned = typename VectorOf<kLanesOf<Word>>::Unsigned;
-    const Word pairs = options - (options >> 1 & 0x555555);
-    const Word fours = (pairs & 0x333333) + (pairs >> 2 & 0x333333);
-    const Word count = (Word)((Unsigned)fours * 0x11111100U >> 28);
-    return (random_bits(seeds_, index, 24) * count) >> 24;
+  template <int Usual>
+  Word pick(Word legal, int trick, int turn) const {
+    return pick_among<Usual>(legal, [&](Word count) { return luck_.roll(count, trick, turn); });
   }
 
-  template <unsigned Most>
-  static Word pick(Word bits, Word n) {
-    const Word rest = drop_lowest<Most>(bits, n);
-    return rest & -rest;
-  }
-
-  // Gives `bits` without its `n` lowest, for n below Most, and takes Most off `bits` itself. Every answer
-  // is made and one is chosen, so that the work need not wait for n.
-  template <unsigned Most>
-  static Word drop_lowest(Word& bits, Word n) {
-    if constexpr (Most == 1) {
-      return std::exchange(bits, bits & (bits - 1));
-    } else {
-      constexpr int kHalf = std::bit_ceil(Most) / 2;
-      const Word few = drop_lowest<kHalf>(bits, n);
-      const Word many = drop_lowest<Most - kHalf>(bits, n);
-      return (n & kHalf) == 0 ? few : many;
-    }
-  }
-
-  Word seeds_;
+  HashedLuck<Word> luck_;
 };
 
 template <class Word>

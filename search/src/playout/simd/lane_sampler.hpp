@@ -10,14 +10,24 @@
 
 namespace pinochle::simd {
 
+inline constexpr std::uint32_t kStreamStep = 0x9E3779B9;
+
 // The top `bits` bits of the `index`th number of each seed's stream, by MurmurHash3's finaliser.
 template <class Word>
 Word random_bits(Word seeds, int index, int bits) {
   using Unsigned = typename VectorOf<kLanesOf<Word>>::Unsigned;
-  Unsigned word = (Unsigned)seeds + static_cast<std::uint32_t>(index) * 0x9E3779B9U;
+  Unsigned word = (Unsigned)seeds + static_cast<std::uint32_t>(index) * kStreamStep;
   word = (word ^ word >> 16) * 0x85EBCA6BU;
   word = (word ^ word >> 13) * 0xC2B2AE35U;
   return (Word)(word >> (32 - bits));
+}
+
+// The seeds of worlds `first` and on, whatever the width.
+template <class Word>
+Word lane_seeds(std::uint64_t luck, std::size_t first) {
+  Word worlds{};
+  for (int lane = 0; lane < kLanesOf<Word>; ++lane) worlds[lane] = static_cast<int>(first) + lane;
+  return random_bits(worlds ^ static_cast<int>(luck), static_cast<int>(luck >> 32), 32);
 }
 
 // Stock's two words, each cut in half.
@@ -49,30 +59,42 @@ void deal_unseen(LaneStock<Word>& stock, Plane<Word>& opponent, const Sampler& s
 // A Sampler that deals sixteen worlds at once, and hands them out one by one.
 class LaneSampler {
  public:
-  explicit LaneSampler(const Position& position) : sampler_(position) {}
-
-  State operator()(Rng& rng) {
-    if (next_ == kWorlds) refill(rng);
-    const Group& group = groups_[next_ / kNativeLanes];
-    const unsigned lane = next_++ % kNativeLanes;
-    State world = sampler_.known();
-    const auto word = [&](int side) {
-      return world.stock.word(side) | group.stock[side][0][lane] |
-             static_cast<std::uint64_t>(group.stock[side][1][lane]) << 30;
-    };
-    world.stock = Stock(word(0), word(1));
-    world.hands[sampler_.opponent()].held = Cards(group.held.first[lane], group.held.second[lane]);
-    return world;
-  }
-
- private:
   using Word = Vector<kNativeLanes>;
-  static constexpr unsigned kWorlds = 16;
-
+  // The face-down stock, and the opponent's hand.
   struct Group {
     LaneStock<Word> stock{};
     Plane<Word> held;
   };
+  struct Dealt {
+    const Group& group;
+    unsigned lane;
+  };
+
+  explicit LaneSampler(const Position& position) : sampler_(position) {}
+
+  const State& known() const { return sampler_.known(); }
+
+  Dealt next(Rng& rng) {
+    if (next_ == kWorlds) refill(rng);
+    const unsigned world = next_++;
+    return {groups_[world / kNativeLanes], world % kNativeLanes};
+  }
+
+  State operator()(Rng& rng) {
+    const Dealt dealt = next(rng);
+    const auto& [stock, held] = dealt.group;
+    State world = known();
+    const auto word = [&](int side, const std::array<Word, 2>& halves) {
+      return world.stock.word(side) | halves[0][dealt.lane] |
+             static_cast<std::uint64_t>(halves[1][dealt.lane]) << 30;
+    };
+    world.stock = Stock(word(0, stock[0]), word(1, stock[1]));
+    world.hands[sampler_.opponent()].held = Cards(held.first[dealt.lane], held.second[dealt.lane]);
+    return world;
+  }
+
+ private:
+  static constexpr unsigned kWorlds = 16;
 
   void refill(Rng& rng) {
     const Plane<int> shown = plane_of(sampler_.known().hands[sampler_.opponent()].held);
