@@ -8,6 +8,7 @@ from functools import partial
 
 import numpy as np
 import torch
+from figures import row, start_table
 from numpy.typing import NDArray
 
 import pinochle_ai as pa
@@ -68,7 +69,7 @@ def main() -> None:
         "ours": partial(_engine.tower_outputs, agent, False),
         **in_pytorch(not quick),
     }
-    print("| Batch | Ours, µs a position | PyTorch's best | Which is | Ratio |\n" + "| --- " * 5 + "|")
+    start_table("large policy", "Batch", "Ours, µs a position", "PyTorch's best", "Which is", "Ratio")
     for size in BATCHES:
         batches = np.split(inputs, POSITIONS // size)
         with torch.no_grad():
@@ -80,7 +81,7 @@ def main() -> None:
         times = {name: statistics.median(one[name] for one in rounds) for name in sides}
         best = min(times.keys() - {"ours"}, key=times.__getitem__)
         ratio = statistics.median(one[best] / one["ours"] for one in rounds)
-        print(f"| {size} | {times['ours']:.1f} | {times[best]:.1f} | {best} | {ratio:.1f} |", flush=True)
+        row(size, f"{times['ours']:.1f}", f"{times[best]:.1f}", best, f"{ratio:.1f}")
 
 
 if __name__ == "__main__":

@@ -15,6 +15,7 @@ from functools import partial
 from typing import Any
 
 import numpy as np
+from figures import row, start_table
 
 import pinochle_ai as pa
 
@@ -55,11 +56,11 @@ def searches() -> dict[str, Callable[[pa.View], object]]:
             search.backup(value(search.select(BATCH)))
 
     return {
-        "ismcts": pa.Agent(f"ismcts:iterations={ITERATIONS}", 1).analyse,
-        "ismcts:batch=16": pa.Agent(f"ismcts:iterations={ITERATIONS},batch=16", 1).analyse,
-        "Search, random rollouts": partial(driven, value=lambda leaves: leaves.rollout("random")),
-        "Search, linear evaluator": partial(driven, value=lambda leaves: leaves.observations @ weights),
-        "Search, UCB1 by Numba": partial(
+        "bare `ismcts`": pa.Agent(f"ismcts:iterations={ITERATIONS}", 1).analyse,
+        "`ismcts:batch=16`": pa.Agent(f"ismcts:iterations={ITERATIONS},batch=16", 1).analyse,
+        "with native random rollouts": partial(driven, value=lambda leaves: leaves.rollout("random")),
+        "with a NumPy linear evaluator": partial(driven, value=lambda leaves: leaves.observations @ weights),
+        "with those rollouts, and UCB1 by Numba": partial(
             driven, value=lambda leaves: leaves.rollout("random"), selection=compiled
         ),
     }
@@ -78,17 +79,14 @@ def compare_searches(rounds: int) -> None:
         for name, search in timed.items():
             times[name].append(sum(seconds(partial(search, view)) for view in views))
     yardsticks = {
-        "Search, random rollouts": "ismcts:batch=16",
-        "Search, linear evaluator": "ismcts",
-        "Search, UCB1 by Numba": "Search, random rollouts",
+        "with native random rollouts": "`ismcts:batch=16`",
+        "with a NumPy linear evaluator": "bare `ismcts`",
+        "with those rollouts, and UCB1 by Numba": "with native random rollouts",
     }
-    for name, own in times.items():
-        line = f"{name:26} {ITERATIONS * len(views) / statistics.median(own):12,.0f} iterations a second"
-        if other := yardsticks.get(name):
-            line += (
-                f", {statistics.median(a / b for a, b in zip(times[other], own, strict=True)):.0%} of {other}"
-            )
-        print(line)
+    start_table("open search", "`pa.Search`", "Iterations a second, as a share", "Of")
+    for name, other in yardsticks.items():
+        share = statistics.median(a / b for a, b in zip(times[other], times[name], strict=True))
+        row(name, f"{share:.0%}", other.replace("with", "the one with"))
 
 
 def serve_times(weights: str) -> None:

@@ -17,7 +17,7 @@ from typing import Any
 import click
 import numpy as np
 import pyspiel
-import tournament_speed
+from figures import row, start_table
 
 import pinochle_ai as pa
 from pinochle_ai._engine import INSTRUCTION_SETS
@@ -29,10 +29,6 @@ ITERATIONS = 10_000
 
 # Takes a seed, and gives nanoseconds a unit of work.
 Timed = Callable[[int], float]
-
-
-def row(*cells: object) -> None:
-    print("|", " | ".join(map(str, cells)), "|", flush=True)
 
 
 def compare(title: str, rounds: int, slow: Timed, fast: Timed) -> None:
@@ -69,6 +65,18 @@ def our_search(spec: str, per: str = "moves", searches: int = 10) -> Timed:
         return (time.perf_counter_ns() - start) / work
 
     return timed
+
+
+def our_searches_abreast(seed: int) -> float:
+    """The moves are counted by the same searches, one at a time."""
+    agent, views = pa.agent("ismcts", seed), [pa.Deal(16 * seed + deal).view(0) for deal in range(16)]
+    start = time.perf_counter_ns()
+    actions = agent.act_batch(views)
+    spent = time.perf_counter_ns() - start
+    alone = [agent.analyse(view) for view in views]
+    if actions != [analysis.best for analysis in alone]:
+        raise RuntimeError("searches abreast chose other moves")
+    return spent / sum(analysis.moves for analysis in alone)
 
 
 def peer_steps(seed: int) -> float:
@@ -132,15 +140,28 @@ def long_search(seed: int, threads: int = 1) -> float:
     return our_search(f"ismcts:iterations={100_000 * threads},threads={threads}", "iterations", 3)(seed)
 
 
+def searches(rounds: int) -> None:
+    ours = {f"`{spec}`": our_search(spec) for spec in ("ismcts", "ismcts:batch=16", BATCHED)}
+    for name, timed in (ours | {"16 of `ismcts` at once": our_searches_abreast}).items():
+        compare(f"{name}, `{pa.INSTRUCTION_SET}`", rounds, peer_search, timed)
+
+
 @click.command(help=__doc__)
 @click.option("--rounds", default=15)
 @click.option("--pairs", default=1000, help="Mirrored pairs for the batched search's strength at equal time.")
-def main(rounds: int, pairs: int) -> None:
-    print(f"Instruction set {pa.INSTRUCTION_SET}, OpenSpiel {pyspiel.__version__}\n")
-    row("Time for", "Ratio", "Rounds", "Nanoseconds")
-    row(*["---"] * 4)
-    for spec in ("ismcts", "ismcts:batch=16", BATCHED):
-        compare(f"a simulated move, OpenSpiel against `{spec}`", rounds, peer_search, our_search(spec))
+@click.option("--searches-only", is_flag=True, hidden=True)
+def main(rounds: int, pairs: int, searches_only: bool) -> None:
+    if searches_only:
+        searches(rounds)
+        return
+    print(f"Instruction set {pa.INSTRUCTION_SET}, OpenSpiel {pyspiel.__version__}")
+    start_table(
+        "searches beside OpenSpiel", "A simulated move, OpenSpiel against", "Ratio", "Rounds", "Nanoseconds"
+    )
+    for level in [level for level in INSTRUCTION_SETS if level != "baseline"][::-1] or ["baseline"]:
+        command = [sys.executable, __file__, f"--rounds={rounds}", "--searches-only"]
+        subprocess.run(command, env=os.environ | {"PINOCHLE_INSTRUCTION_SET": level}, check=True)
+    start_table("ratios", "Time for", "Ratio", "Rounds", "Nanoseconds")
     for level in INSTRUCTION_SETS:
         vector_playouts(level, rounds)
     compare("a step from Python, OpenSpiel against `BatchEnv`", rounds, peer_steps, our_steps)
@@ -157,11 +178,13 @@ def main(rounds: int, pairs: int) -> None:
             return max(pool.map(long_search, [seed] * 2)) / 2
 
         compare("an iteration, one process against two", rounds, long_search, apart)
-    print()
-    tournament_speed.main([], standalone_mode=False)
-    [duel] = pa.tournament([f"{BATCHED},ms=1", "ismcts:ms=1"], pairs=pairs, unit="deal", seed=404).pairings
-    interval = "{:+.1f} to {:+.1f}".format(*duel.points_per_deal_interval or ())
-    print(f"{duel.a} against {duel.b}, {pairs} pairs: {duel.points_per_deal:+.1f} points a deal ({interval})")
+    start_table(
+        "batches", "At 1 ms a move", "Pairs", "Points a deal over bare `ismcts`, and the 95% interval"
+    )
+    for spec in ("ismcts:batch=16", BATCHED):
+        [duel] = pa.tournament([f"{spec},ms=1", "ismcts:ms=1"], pairs=pairs, unit="deal", seed=404).pairings
+        low, high = duel.points_per_deal_interval or (0, 0)
+        row(f"`{spec}`", f"{pairs:,}", f"{duel.points_per_deal:+.1f} ({low:+.1f} to {high:+.1f})")
 
 
 if __name__ == "__main__":

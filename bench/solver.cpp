@@ -2,6 +2,7 @@
 #include <benchmark/benchmark.h>
 
 #include <ctime>
+#include <numeric>
 #include <vector>
 
 #ifdef __GLIBC__
@@ -69,6 +70,7 @@ void solver_beside_plain(benchmark::State& run, const char* spec) {
                     {"us", ours.microseconds},
                     {"positions", ours.positions},
                     {"MB", ours.megabytes},
+                    {"points", std::reduce(ours.points.begin(), ours.points.end())},
                     {"plain_us", plain.microseconds},
                     {"plain_positions", plain.positions}};
   }

@@ -14,6 +14,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 import click
+from figures import rounded, row, start_table
 
 import pinochle_ai as pa
 
@@ -33,8 +34,8 @@ class AllLowest(Lowest):
 
 
 OUTSIDERS = {
-    "a Python agent": Lowest,
-    "one with act_batch": AllLowest,
+    "a trivial Python agent": Lowest,
+    "one with `act_batch`": AllLowest,
     "the example engine": f"engine:cmd={shlex.join([sys.executable, str(EXAMPLE)])}",
 }
 
@@ -80,20 +81,28 @@ def measure(title: str, agents: tuple[object, object], deals: int, copies: int =
 @click.option("--deals", default=200_000, help="For the fast agents; slower ones play fewer.")
 @click.option("--scheduler", metavar="ADDRESS", help="Measure on this Dask scheduler instead.")
 def main(deals: int, scheduler: str | None) -> None:
-    for agents, count in ((FAST, deals), (SEARCHING, max(4, deals // 200))):
+    rates: dict[str, list[float]] = {}
+    for agents, count in ((FAST, deals), (SEARCHING, max(4, deals // 100))):
         print(f"{agents[0]} against {agents[1]}, {count:,} stored deals")
         if scheduler:
             measure("Dask", agents, count, scheduler=scheduler)
             continue
-        one = measure("one worker", agents, count, workers=1)
-        two = measure("two workers", agents, count, workers=2)
-        apart = measure("two independent processes", agents, count, copies=2, workers=1)
-        print(f"  two workers: {two / one:.2f} of one worker, {two / apart:.2f} of two independent processes")
-    if not scheduler:
-        count = max(4, deals // 20)
-        print(f"against random on one worker, {count:,} stored deals")
-        for title, agent in OUTSIDERS.items():
-            measure(title, (agent, "random"), count, workers=1)
+        rates["`{}` against `{}`".format(*agents)] = [
+            measure("one worker", agents, count, workers=1),
+            measure("two workers", agents, count, workers=2),
+            measure("two independent processes", agents, count, copies=2, workers=1),
+        ]
+    if scheduler:
+        return
+    count = max(4, deals // 20)
+    print(f"against random on one worker, {count:,} stored deals")
+    for title, agent in OUTSIDERS.items():
+        rates[f"{title} against `random`"] = [measure(title, (agent, "random"), count, workers=1)]
+    start_table(
+        "tournament speed", "Stored deals a second", "One worker", "Two workers", "Two independent runs"
+    )
+    for title, found in rates.items():
+        row(title, *[*(rounded(rate) for rate in found), "", ""][:3])
 
 
 if __name__ == "__main__":

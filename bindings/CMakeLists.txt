@@ -12,7 +12,8 @@ Python_add_library(cpu MODULE WITH_SOABI src/cpu.cpp)
 pinochle_warn(cpu)
 install(TARGETS cpu DESTINATION pinochle_ai/_native)
 
-# The glue is slow to compile and not hot, so all modules share one baseline build of it.
+# The glue is slow to compile and not hot, so all modules share one baseline build of it. It must keep no copy
+# of an inline function of the engine's, or the linker would choose between the two. A test checks that.
 file(GLOB sources CONFIGURE_DEPENDS src/*.cpp)
 list(FILTER sources EXCLUDE REGEX "/cpu.cpp$")
 add_library(glue STATIC ${sources})
@@ -29,7 +30,6 @@ foreach(wanted IN LISTS PINOCHLE_PYTHON_LEVELS)
   pinochle_add_libraries(_${level} ${level})
   Python_add_library(engine_${level} MODULE WITH_SOABI ${CMAKE_CURRENT_BINARY_DIR}/empty.cpp)
   set_target_properties(engine_${level} PROPERTIES OUTPUT_NAME engine LIBRARY_OUTPUT_DIRECTORY ${level})
-  # The glue comes last, so that of two copies of an inline function the faster is kept.
   target_link_libraries(engine_${level} PRIVATE
                         "$<LINK_LIBRARY:WHOLE_ARCHIVE,pinochle_search_${level},pinochle_core_${level},glue>")
   set_target_properties(engine_${level} PROPERTIES LINK_LIBRARY_OVERRIDE "WHOLE_ARCHIVE,pinochle_core_${level}")

@@ -199,7 +199,7 @@ void bind_analysis(py::module_& module) {
           "actions", [](const Analysis& self) { return self.actions; }, "The best first, then by value.")
       .def_readonly("iterations", &Analysis::iterations, "Of all its threads.")
       .def_readonly("moves", &Analysis::moves, "Simulated, in trees and rollouts.")
-      .def_readonly("nodes", &Analysis::nodes, "In its trees, of 32 bytes each.")
+      .def_readonly("nodes", &Analysis::nodes, "In its trees.")
       .def_readonly("depth", &Analysis::depth, "Of the longest path in a tree, in actions.")
       .def_readonly("seconds", &Analysis::seconds, "By the wall clock.")
       .def("__repr__", [](const Analysis& self) {

@@ -108,15 +108,15 @@ void add_play(py::class_<Game>& cls, DealOf deal_of) {
       .def("copy", [](const Game& self) { return self; }, "One that plays on independently.");
 }
 
-std::uint64_t interruptible_perft(const State& state, const Rules& rules, int depth, const Poll& poll) {
+std::uint64_t interruptible_perft(const Deal& deal, int depth, const Poll& poll) {
   constexpr int kQuickDepth = 5;
   poll();
-  if (depth <= kQuickDepth) return perft(state, rules, depth);
+  if (depth <= kQuickDepth) return perft(deal.state(), deal.rules(), depth);
   std::uint64_t sequences = 0;
-  for (const int id : BitsOf(state.legal(rules))) {
-    State next = state;
-    next.apply(action_with_id(id), rules);
-    sequences += interruptible_perft(next, rules, depth - 1, poll);
+  for (const int id : BitsOf(deal.legal())) {
+    Deal next = deal;
+    next.apply(action_with_id(id));
+    sequences += interruptible_perft(next, depth - 1, poll);
   }
   return sequences;
 }
@@ -147,7 +147,7 @@ void bind_deal(py::class_<Deal>& deal) {
           [](const Deal& self, py::handle depth) {
             const int actions = whole_number(depth, "depth", 0, History::kCapacity);
             return without_gil([copy = self, actions](const Poll& poll) {
-              return interruptible_perft(copy.state(), copy.rules(), actions, poll);
+              return interruptible_perft(copy, actions, poll);
             });
           },
           "depth"_a, "The number of sequences of exactly `depth` actions from here.")

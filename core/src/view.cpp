@@ -128,4 +128,6 @@ Deal View::sample(std::uint64_t seed) const {
   return deal;
 }
 
+Actions View::legal() const { return position.legal(rules); }
+
 }  // namespace pinochle

@@ -3,7 +3,7 @@ foreach(library pinochle_core pinochle_search)
   target_compile_options(${library} PRIVATE -fsanitize=fuzzer-no-link -fno-sanitize-coverage=trace-cmp)
 endforeach()
 
-foreach(name text bytes)
+foreach(name text bytes files)
   add_executable(${name} ${name}.cpp)
   target_include_directories(${name} PRIVATE ..)
   target_compile_definitions(${name} PRIVATE PINOCHLE_WEIGHTS="${PINOCHLE_WEIGHTS}")

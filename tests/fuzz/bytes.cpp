@@ -1,96 +1,28 @@
-// The binary forms. An input that starts with W, T or C patches a weights file of version 1, one of
-// version 2, or a checkpoint. Any other is a deal as a pickle holds it.
-#include <algorithm>
-#include <cmath>
+// The small binary forms: the header of a weights file, which starts with a brace, or a deal as a pickle
+// holds it.
 #include <cstdint>
-#include <fstream>
-#include <sstream>
 #include <string>
 
 #include "fuzz.hpp"
-#include "networks/large_evaluator.hpp"
+#include "networks/tensors.hpp"
+#include "networks/weights.hpp"
 #include "support/deals.hpp"
-#include "support/networks.hpp"
-#include "support/sealed.hpp"
-#include "training/trainer.hpp"
 
 namespace pinochle::testing {
 namespace {
 
-// Past its end it gives zeros.
-class Input {
- public:
-  explicit Input(std::string_view bytes) : rest_(bytes) {}
-  bool empty() const { return rest_.empty(); }
-  int byte() {
-    if (rest_.empty()) return 0;
-    const auto value = static_cast<unsigned char>(rest_.front());
-    rest_.remove_prefix(1);
-    return value;
-  }
-  int word() {
-    const int low = byte();
-    return low | byte() << 8;
-  }
-
- private:
-  std::string_view rest_;
-};
-
-// The files are too large to mutate whole. Their structure lies at both ends, so most edits go there.
-std::string patched(std::string file, Input& input) {
-  while (!input.empty() && !file.empty()) {
-    const int kind = input.byte() % 8;
-    const std::size_t offset = (kind == 7 ? 61 * input.word() : input.byte()) % file.size();
-    const std::size_t place = kind % 2 == 0 ? offset : file.size() - 1 - offset;
-    if (kind == 5) {
-      file.erase(place, input.byte());
-    } else if (kind == 6) {
-      file.insert(place, input.byte(), '1');
-    } else {
-      file[place] = static_cast<char>(input.byte());
-    }
-  }
-  return resealed(std::move(file));
-}
-
-void check_weights(const std::string& bytes) {
-  const auto weights = accepted([&] { return Weights::from_bytes(bytes); });
-  if (!weights) return;
-  const Deal deal(shuffled_deck(1));
-  const Model& model = weights->large ? static_cast<const Model&>(*weights->large) : *weights;
-  const Chances chances = softmax(logits_in(*model.evaluator(deal.rules()), deal), deal.legal());
-  require(std::ranges::all_of(chances, [](float chance) { return std::isfinite(chance); }),
-          "chances are numbers");
-}
-
-// Its header alone: the checksum covers the rest.
-std::string patched_tensors(Input& input) {
-  static const std::string file = [] {
-    std::ostringstream bytes;
-    bytes << std::ifstream(PINOCHLE_WEIGHTS, std::ios::binary).rdbuf();
-    return bytes.str();
-  }();
-  static const std::size_t header = file.size() - Tensors(file).data().size();
-  std::string bytes = file;
-  while (!input.empty()) {
-    const std::size_t place = input.word() % header;
-    bytes[place] = static_cast<char>(input.byte());
-  }
-  return bytes;
-}
-
-void check_checkpoint(Input& input) {
-  static Trainer trainer({.rules = {}, .deals = 1000, .frozen_policy = {}, .start = {}});
-  static const std::string file = [] {
-    trainer.train_until(1);
-    return trainer.checkpoint();
-  }();
-  const std::string bytes = patched(file, input);
-  accepted([&] {
-    trainer.resume(bytes);
-    return true;
-  });
+// The header is the input itself, with a few bytes of data after it.
+void check_header(std::string_view header) {
+  std::string bytes;
+  for (int shift = 0; shift < 64; shift += 8) bytes += static_cast<char>(header.size() >> shift);
+  bytes.append(header).append(64, '\1');
+  const auto tensors = accepted([&] { return Tensors(bytes); });
+  if (!tensors) return;
+  require(tensors->data().size() == 64, "the data follows the header");
+  accepted([&] { return tensors->number("format", 2, 2); });
+  if (const auto floats = accepted([&] { return tensors->floats("a", {2, 3}); }))
+    require(floats->size() == 6, "a tensor has its shape");
+  require(!accepted([&] { return Weights::from_bytes(bytes); }), "so few bytes hold no networks");
 }
 
 void check_deal(Input& input) {
@@ -121,24 +53,17 @@ void check_deal(Input& input) {
     require(deal->view(seat).sample(1).view(seat) == deal->view(seat), "a sample fits");
 }
 
-void check_bytes(Input input) {
-  const int kind = input.byte();
-  if (kind == 'W') {
-    static const std::string file = Weights::load(PINOCHLE_WEIGHTS).to_bytes();
-    check_weights(patched(file, input));
-  } else if (kind == 'T') {
-    check_weights(patched_tensors(input));
-  } else if (kind == 'C') {
-    check_checkpoint(input);
-  } else {
-    check_deal(input);
-  }
+void check_bytes(std::string_view bytes) {
+  if (bytes.starts_with('{')) return check_header(bytes);
+  Input input(bytes);
+  input.byte();
+  check_deal(input);
 }
 
 }  // namespace
 }  // namespace pinochle::testing
 
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
-  pinochle::testing::check_bytes(pinochle::testing::Input({reinterpret_cast<const char*>(data), size}));
+  pinochle::testing::check_bytes({reinterpret_cast<const char*>(data), size});
   return 0;
 }

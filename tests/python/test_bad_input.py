@@ -4,18 +4,25 @@ import contextlib
 import copyreg
 import gc
 import itertools
+import json
 import math
 import pickle
 import random
+import sys
 from collections import Counter
+from types import SimpleNamespace
 
 import pytest
-from engine_support import DATA, deal_at, moments
+from engine_support import DATA, ROOT, deal_at, moments
 
 import pinochle_ai as pa
-from pinochle_ai import _engine
+from pinochle_ai import _bench, _engine
 from pinochle_ai._tournaments.config import read_config
+from pinochle_ai._tournaments.decks import decks_from
+from pinochle_ai._tournaments.entrants.entrant import entrant_of
 from pinochle_ai._tournaments.entrants.plan import Plan
+from pinochle_ai._tournaments.games.engine import Engine
+from pinochle_ai._tournaments.games.guest import ForfeitError
 
 CLASSES = [value for value in vars(_engine).values() if type(value) is type(pa.Deal)]
 ODD = [
@@ -117,6 +124,44 @@ def test_mutated_toml_files(tmp_path):
         Plan.checked(**{key: settings.get(key, default) for key, default in defaults.items()})
 
     assert 0.01 < outcomes(plan, (mutated(text, rng) for _ in range(800))) < 0.8
+
+
+@pytest.mark.parametrize("form", ["{}\n{}\n", 'deck,note\n"{}",a\n"{}",b\n', '{{"deck": "{}"}}\n"{}"\n'])
+def test_mutated_files_of_decks(form, tmp_path):
+    file, text, rng = tmp_path / "decks", form.format(pa.Deal(1).deck, pa.Deal(2).deck), random.Random(4)
+
+    def read(damaged):
+        file.write_bytes(damaged.encode(errors="surrogatepass"))
+        assert all(pa.Deal(deck=deck).deck == deck for deck in decks_from(file))
+
+    assert 0.01 < outcomes(read, (mutated(text, rng) for _ in range(500))) < 0.8
+
+
+def test_mutated_saved_benchmarks():
+    text, rng = (DATA / "bench-v1.json").read_text(), random.Random(5)
+
+    def read(damaged):
+        run = _bench.checked_run(damaged.encode(errors="surrogatepass"), "saved")
+        assert all(0 < rate < math.inf for rate in run["per_second"].values())
+
+    assert 0.01 < outcomes(read, (mutated(text, rng) for _ in range(2000))) < 0.8
+
+
+def test_mutated_answers_of_an_engine():
+    view, rng = pa.Deal(1).view(0), random.Random(6)
+    engine = Engine(entrant_of(f"engine:cmd={sys.executable} {ROOT / 'examples/engine.py'}"), 1)
+    text = json.dumps({"action": str(view.legal_actions()[0]), "note": [1.5, {"a": None}]})
+
+    def hear(damaged):
+        line = damaged.encode(errors="surrogatepass")
+        engine._program = SimpleNamespace(tell=list, line=lambda _: line, close=list)
+        try:
+            [action], _ = engine.answer(_engine.packed_view(view))
+        except ForfeitError as reason:
+            raise ValueError(str(reason).encode().decode()) from None
+        assert action in map(int, view.legal_actions())
+
+    assert 0.01 < outcomes(hear, (mutated(text, rng) for _ in range(3000))) < 0.8
 
 
 @pytest.mark.parametrize("cls", CLASSES, ids=lambda cls: cls.__name__)

@@ -10,7 +10,7 @@ from pathlib import Path
 import pytest
 from click.testing import CliRunner
 
-from pinochle_ai import _comparison, _engine
+from pinochle_ai import _bench, _comparison, _engine
 from pinochle_ai._cli import main
 
 # A change that means to alter results states the new signature here, and says why in its commit.
@@ -26,6 +26,10 @@ def test_every_instruction_set_gives_the_pinned_signature(level):
     )
     run = json.loads(output)
     assert (run["instruction_set"], run["signature"]) == (level, SIGNATURE)
+
+
+def test_the_counts_that_the_cpp_tests_pin_give_the_signature():
+    assert _bench.signature(json.loads(SAVED.with_name("bench_counts.jsonl").read_text())) == SIGNATURE
 
 
 def test_a_run_is_saved_and_compared_with_one_of_format_1(tmp_path):

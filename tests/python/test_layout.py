@@ -1,7 +1,9 @@
 """Dependencies run one way, and only promised headers are public."""
 
 import re
+import subprocess
 
+import pytest
 from engine_support import ROOT
 
 ROOMS = ["common", "solver", "playout", "networks", "belief", "agents", "analysis", "training", "arena"]
@@ -33,3 +35,18 @@ def test_a_room_of_the_tournaments_uses_only_those_before_it():
         folder = ROOT / "bindings/pinochle_ai/_tournaments" / room
         used = rooms_used(folder, "*.py", r"from pinochle_ai\._tournaments\.(\w+)")
         assert used & {*TOURNAMENT_ROOMS, "api"} <= set(TOURNAMENT_ROOMS[: number + 1]), room
+
+
+def inline_copies(*libraries):
+    symbols = subprocess.check_output(["nm", "--demangle", *libraries], text=True)
+    return set(re.findall(r"^\w+ W ((?:\w+ )?pinochle::.*)$", symbols, re.MULTILINE))
+
+
+def test_the_order_of_linking_chooses_no_code_of_the_engine():
+    folder = ROOT / "build/python/bindings"
+    if not (folder / "libglue.a").exists():
+        pytest.skip("this package was not built by ./dev")
+    engine = inline_copies(*folder.glob("libpinochle_*.a"))
+    assert engine
+    # A destructor is the same for every instruction set.
+    assert not {name for name in inline_copies(folder / "libglue.a") & engine if "::~" not in name}

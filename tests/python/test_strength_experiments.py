@@ -1,3 +1,4 @@
+import runpy
 import statistics
 import subprocess
 import sys
@@ -36,12 +37,22 @@ def test_a_quick_run_prints_its_table(script, sign, tmp_path):
         ("calibration", ["--deals", "4"], "`random`"),
         ("large_policy", ["--quick"], "| 256 |"),
         ("open_search", ["--quick"], "UCB1 by Numba"),
+        ("rates", ["--rounds", "1"], "large network decisions"),
         ("tournament_speed", ["--deals", "4"], "two workers"),
     ],
 )
 def test_a_benchmark_script_runs(script, options, sign, tmp_path):
     command = [sys.executable, ROOT / "bench" / f"{script}.py", *options]
     assert sign in subprocess.check_output(command, cwd=tmp_path, text=True)
+
+
+def test_a_printed_table_takes_the_place_of_the_one_with_its_name(tmp_path):
+    publish, page = runpy.run_path(ROOT / "bench/figures.py")["publish"], tmp_path / "page.md"
+    page.write_text("<!-- a -->\n| old |\n| older |\n\nText\n<!-- b -->\n| kept |\n")
+    publish("Noise\n<!-- a -->\n| new |\nMore\n", tmp_path)
+    assert page.read_text() == "<!-- a -->\n| new |\n\nText\n<!-- b -->\n| kept |\n"
+    with pytest.raises(ValueError, match="no line <!-- c -->"):
+        publish("<!-- c -->\n| lost |\n", tmp_path)
 
 
 def played(seed, agents):

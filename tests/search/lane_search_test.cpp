@@ -1,9 +1,10 @@
-// Holds the searches in vector lanes to the general one: every count and every sum of rewards.
+// Holds the searches in a Forest to the general one: every count and every sum of rewards.
 #include "agents/lane_search.hpp"
 
 #include <catch2/catch_test_macros.hpp>
 #include <vector>
 
+#include "agents/lone_search.hpp"
 #include "pinochle/search/agent.hpp"
 #include "pinochle/search/ismcts.hpp"
 #include "playout/playout.hpp"
@@ -35,7 +36,7 @@ Root any_root(const PinochleGame& game, int until, Rng& rng) {
   return {view.position, Rng(rng.next())};
 }
 
-SearchResult alone(const PinochleGame& game, Root root, const TreeOptions<>& options, int iterations) {
+SearchResult general(const PinochleGame& game, Root root, const TreeOptions<>& options, int iterations) {
   return ismcts(game, simd::LaneSampler(root.position), Rollouts(game, root.position.table.trump, {}),
                 Budget{iterations}, root.rng, options);
 }
@@ -47,19 +48,32 @@ void require_the_same(const SearchResult& found, const SearchResult& wanted) {
   REQUIRE((found.moves == wanted.moves && found.nodes == wanted.nodes && found.depth == wanted.depth));
 }
 
-TEST_CASE("Searches abreast find what each finds alone, from any mix of positions, in full trees too") {
+TEST_CASE("A lone search finds what the general search finds, under any rules") {
+  Rng rng(0);
+  for (int round = 0; round < 200; ++round) {
+    INFO("round " << round);
+    const PinochleGame game(random_rules(rng), Objective::kPoints);
+    const Root root = any_root(game, kTricks, rng);
+    const Ucb1 rule{std::array{0.7F, 0.05F, 0.0F, 50.0F}[round % 4]};
+    const int iterations = round < 2 ? 40'000 : 1 + rng.below(1500);
+    require_the_same(search_alone(game, root, rule, Budget{iterations}),
+                     general(game, root, {rule}, iterations));
+  }
+}
+
+TEST_CASE("Searches abreast find what each finds alone, from any mix of positions") {
   Rng rng(1);
   for (int round = 0; round < 60; ++round) {
     const PinochleGame game(plain_rules(rng), Objective::kPoints);
     std::vector<Root> roots;
     for (int count = 1 + rng.below(20); count > 0; --count) roots.push_back(any_root(game, kTricks, rng));
-    TreeOptions<> options{Ucb1{round % 2 == 0 ? 0.7F : 0.05F}};
-    if (round % 5 == 0) options.most_bytes = 3000;
+    const TreeOptions<> options{Ucb1{round % 2 == 0 ? 0.7F : 0.05F}};
     const int iterations = 1 + rng.below(600);
-    const std::vector<SearchResult> results = search_abreast(game, roots, options, iterations, nullptr);
+    const std::vector<SearchResult> results =
+        search_abreast(game, roots, options.selection, iterations, nullptr);
     for (std::size_t i = 0; i < roots.size(); ++i) {
       INFO("round " << round << ", root " << i);
-      require_the_same(results[i], alone(game, roots[i], options, iterations));
+      require_the_same(results[i], general(game, roots[i], options, iterations));
     }
   }
 }
@@ -71,13 +85,13 @@ TEST_CASE("Batches in lanes find what the general search finds") {
     INFO("round " << round);
     const PinochleGame game(plain_rules(rng), Objective::kPoints);
     const Root root = any_root(game, kStockTricks + 1, rng);
-    TreeOptions<> options{Ucb1{round % 2 == 0 ? 0.7F : 0.05F}, round % 3 == 0 ? 16 : 2 + rng.below(40)};
-    if (round % 10 == 0) options.most_bytes = 3000;
+    const TreeOptions<> options{Ucb1{round % 2 == 0 ? 0.7F : 0.05F}, round % 3 == 0 ? 16 : 2 + rng.below(40)};
     const int iterations = 1 + rng.below(900);
-    const std::optional<SearchResult> result = search_in_batches(game, root, options, Budget{iterations});
+    const std::optional<SearchResult> result =
+        search_in_batches(game, root, options.selection, options.batch, Budget{iterations});
     if (!result) continue;
     ++taken;
-    require_the_same(*result, alone(game, root, options, iterations));
+    require_the_same(*result, general(game, root, options, iterations));
   }
   REQUIRE(taken > 250);
 }

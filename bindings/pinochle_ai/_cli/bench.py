@@ -72,7 +72,7 @@ def _show(run: dict[str, Any], titles: dict[str, str], other: dict[str, Any] | N
         rows.add_row(titles[name], f"{rate:,.0f}", *(_cells(run["comparison"].get(name)) if other else []))
     notes = [
         f"Two threads do {run['thread_scaling']:.2f} times the work of one.",
-        f"Memory: {run['tree_bytes'] / 1e6:.2f} MB of nodes at 10,000 iterations; "
+        f"Memory: {run['tree_bytes'] / 1e6:.2f} MB for 10,000 iterations in 32-byte nodes; "
         f"{run['peak_bytes'] / 1e6:.0f} MB for this process.",
         printable(f"Built from {run['commit'] or 'an unknown commit'} by {run['compiler']}: {run['flags']}"),
         f"Signature: {run['signature']}",

@@ -39,7 +39,7 @@ struct View {
   // With a random guess at the forgotten cards, taken for the truth.
   View guessed(std::uint64_t seed) const;
 
-  Actions legal() const { return position.legal(rules); }
+  Actions legal() const;
   int draw_count() const {
     if (is_typed()) return 0;
     return position.table.in_playoff() ? kStockTricks : position.table.trick;

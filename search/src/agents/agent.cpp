@@ -28,6 +28,12 @@ std::string weights_option(Player& player) {
 
 }  // namespace
 
+Options Player::options() { return {}; }
+void Player::check_options() const {}
+bool Player::uses_networks() const { return false; }
+bool Player::uses_large_networks() const { return false; }
+bool Player::cheats() const { return false; }
+
 Analysis Player::analyse(const Turn& /*turn*/) const {
   throw std::invalid_argument(std::string(about().name) +
                               " does not search, so it has no values to give; try champion or ismcts");

@@ -1,5 +1,6 @@
 #include "agents/lane_search.hpp"
 
+#include "agents/forest.hpp"
 #include "playout/simd/lane_luck.hpp"
 #include "playout/simd/plain_lanes.hpp"
 
@@ -11,14 +12,9 @@ using PlainLanes = simd::PlainLanes<Word>;
 constexpr int kLanes = simd::kNativeLanes;
 constexpr unsigned kAllLanes = (1U << kLanes) - 1;
 
-// One lane's way down its tree.
-struct Descent {
-  Tree* tree = nullptr;
-  Rng rng{0};  // for the one action that it may try out
-  Path path;
-  int first_action = 0;
-  int moves = 0;
-};
+// Whether each lane has a search of its own.
+template <class Luck>
+constexpr bool kApart = std::same_as<Luck, simd::ScalarLuck<Word>>;
 
 // For lanes that have all left their trees.
 template <class Luck>
@@ -34,76 +30,61 @@ struct AtRandom {
   }
 };
 
-// A lane follows its tree for as long as it can. All take one step before any takes the next, so that the
-// processor has other work while it waits for a node.
-template <class Luck>
-struct DownTheTrees {
-  Luck& luck;
-  Descent* descents;
-  Ucb1 rule;
-  unsigned used;
-  unsigned in_tree = used;
-
-  template <int Usual>
-  Word choose(Word legal, int trick, int turn, Word seats) {
-    const unsigned acting = ~simd::zero_lanes(legal) & used;
-    const Word rolling = simd::mask_of<Word>(acting & ~in_tree);
-    Word chosen{};
-    luck.prepare(turn, rolling);
-    if ((acting & ~in_tree) != 0) {
-      chosen =
-          simd::pick_among<Usual>(legal & rolling, [&](Word count) { return luck.roll(count, trick, turn); });
-    }
-    if ((acting & in_tree) != 0) step(acting & in_tree, turn < 2 ? 0 : kFaces, legal, seats, chosen);
-    return chosen;
-  }
-
-  [[gnu::noinline]] void step(unsigned lanes, int first_id, const Word& legal, const Word& seats,
-                              Word& chosen) {
-    for (const int lane : BitsOf(lanes)) {
-      Descent& descent = descents[lane];
-      Tree& tree = *descent.tree;
-      descent.path.find_again(tree);
-      const int action =
-          descent.path.choose(tree, 0, static_cast<Actions>(legal[lane]) << first_id, rule, descent.rng);
-      descent.path.follow(tree, action, seats[lane] & 1);
-      descent.first_action = descent.moves++ == 0 ? action : descent.first_action;
-      chosen[lane] = 1 << (action - first_id);
-      in_tree ^= static_cast<unsigned>(!descent.path.in_tree()) << lane;
-    }
-  }
-};
-
 // One iteration in each of a vector's lanes.
 template <class Luck>
 struct Group {
   PlainLanes known;
   PlainLanes lanes = known;
   Luck luck = {};
-  std::array<Descent, kLanes> descents = {};
+  Word firsts = {};  // the slot that each took at its root
+  Word depths = {};
+  int first_leaf = 0;
   unsigned used = 0;
+  unsigned in_tree = 0;
   int trick = 0;
+  Forest* forest = nullptr;
 
-  void restart() {
-    lanes = known;
-    for (Descent& descent : descents) {
-      descent.path.restart();
-      descent.moves = 0;
-    }
-  }
-
-  [[gnu::flatten]] void descend(Ucb1 rule) {
-    DownTheTrees<Luck> policy{luck, descents.data(), rule, used};
-    for (trick = lanes.first_trick(); policy.in_tree != 0 && trick < kTricks; ++trick) {
+  [[gnu::flatten]] void descend() {
+    in_tree = used;
+    depths = Word{};
+    for (trick = lanes.first_trick(); in_tree != 0 && trick < kTricks; ++trick) {
       if (trick < kStockTricks) {
-        lanes.template play_stock_trick<true>(policy, trick);
+        lanes.template play_stock_trick<true>(*this, trick);
       } else {
-        lanes.template play_playoff_trick<true, kHandSize>(policy, trick);
+        lanes.template play_playoff_trick<true, kHandSize>(*this, trick);
       }
     }
   }
 
-  [[gnu::flatten, gnu::noinline]] void play_stock() {
+  // A lane follows its tree for as long as it can. All take one step before any takes the next, so that the
+  // processor has other work while it waits for a node.
+  template <int Usual>
+  Word choose(Word legal, int now, int turn, Word seats) {
+    const unsigned acting = ~simd::zero_lanes(legal) & used;
+    const Word rolling = simd::mask_of<Word>(acting & ~in_tree);
+    Word chosen{};
+    luck.prepare(turn, rolling);
+    if ((acting & ~in_tree) != 0)
+      chosen =
+          simd::pick_among<Usual>(legal & rolling, [&](Word count) { return luck.roll(count, now, turn); });
+    if ((acting & in_tree) == 0) return chosen;
+    const Word stepping = simd::mask_of<Word>(acting & in_tree);
+    Word slots{};
+    step(acting & in_tree, legal, seats & 1, slots);
+    in_tree &= simd::zero_lanes(slots >> 31);
+    slots ^= slots >> 31;
+    firsts = depths == 0 ? slots : firsts;
+    depths -= stepping;
+    return chosen | -stepping << slots;
+  }
+
+  [[gnu::noinline]] void step(unsigned stepping, const Word& legal, const Word& players, Word& slots) {
+    for (const int lane : BitsOf(stepping))
+      slots[lane] = forest->step<kApart<Luck>>(first_leaf + lane, legal[lane], players[lane]);
+    if constexpr (kApart<Luck>) forest->settle();
+  }
+
+  [[gnu::flatten]] void play_stock() {
     AtRandom<Luck> policy{luck};
     for (; trick < kStockTricks; ++trick) lanes.template play_stock_trick<false>(policy, trick);
   }
@@ -111,7 +92,7 @@ struct Group {
 
 // A playoff trick mostly waits for the last one, so the groups take turns.
 template <int Most, class Luck>
-[[gnu::flatten, gnu::noinline]] void play_playoffs(std::span<Group<Luck>> groups, int from, int until) {
+[[gnu::flatten]] void play_playoffs(std::span<Group<Luck>> groups, int from, int until) {
   for (int trick = from; trick < until; ++trick) {
     for (Group<Luck>& group : groups) {
       AtRandom<Luck> policy{group.luck};
@@ -120,63 +101,107 @@ template <int Most, class Luck>
   }
 }
 
-// Ends with `back_up(leaf, descent, reward, moves)` for each lane in use, in order.
-template <class Luck, class BackUp>
-void iterate(std::span<Group<Luck>> groups, const PinochleGame& game, Ucb1 rule, BackUp back_up) {
-  for (Group<Luck>& group : groups) group.descend(rule);
-  for (Group<Luck>& group : groups) group.play_stock();
-  play_playoffs<kHandSize>(groups, kStockTricks, kTricks - 4);
-  play_playoffs<4>(groups, kTricks - 4, kTricks - 1);
-  play_playoffs<1>(groups, kTricks - 1, kTricks);
-  int first = 0;
-  for (Group<Luck>& group : groups) {
-    const Word margins = group.lanes.margins();
-    const Word moves = group.lanes.moves();
-    for (const int lane : BitsOf(group.used)) {
-      const Descent& descent = group.descents[lane];
-      const float reward = game.reward(static_cast<float>(margins[lane]), 0, 0);
-      descent.path.back_up(*descent.tree, reward);
-      back_up(first + lane, descent, reward, moves[lane]);
-    }
-    first += kLanes;
-  }
-}
-
+// The root of one search, and what it has found.
 struct Grower {
-  Grower(const Root& root, std::size_t most_bytes)
-      : tree(most_bytes),
-        sampler(root.position),
-        rng(root.rng),
+  Grower(const Root& root, int number)
+      : tree(number),
+        first_id(root.position.table.phase == Phase::kMeld ? kFaces : 0),
         searcher(root.position.seat),
-        hidden_side(searcher ^ 1 ^ root.position.table.leader()) {}
-
-  template <class Luck>
-  void start(Group<Luck>& group, int lane) {
-    group.lanes.deal(lane, hidden_side, sampler.next(rng));
-    group.descents[lane].tree = &tree;
-    group.descents[lane].rng = rng;
-    rng.next();
+        hidden_side(searcher ^ 1 ^ root.position.table.leader()),
+        gone(root.position.gone),
+        sampler(root.position),
+        rng(root.rng) {
+    result.nodes = 1;
   }
 
-  void count(const Descent& descent, float reward, int moves) {
-    result.count(descent.first_action, reward_for(searcher, reward));
-    result.moves += moves;
-    result.depth = std::max(result.depth, descent.moves);
-    result.nodes = tree.size();
-  }
-
-  Tree tree;
-  simd::LaneSampler sampler;
-  Rng rng;
+  int tree;
+  int first_id;
   int searcher;
   int hidden_side;
+  Cards gone;
+  simd::LaneSampler sampler;
+  Rng rng;
   SearchResult result;
 };
 
+// Rounds of iterations, with a lane for each leaf. Either each leaf has a root of its own, or all have one.
 template <class Luck>
-std::vector<Group<Luck>> groups_for(int leaves, const Rules& rules) {
-  return std::vector<Group<Luck>>((leaves + kLanes - 1) / kLanes, {PlainLanes(rules)});
-}
+class Rounds {
+ public:
+  Rounds(const PinochleGame& game, std::span<const Root> roots, int leaves, std::size_t iterations, Ucb1 rule)
+      : game_(game),
+        forest_(static_cast<int>(roots.size()), leaves, iterations, rule),
+        groups_((leaves + kLanes - 1) / kLanes, {PlainLanes(game.rules())}),
+        rewards_(2 * kLanes * groups_.size()) {
+    growers_.reserve(roots.size());
+    for (const Root& root : roots) growers_.emplace_back(root, static_cast<int>(growers_.size()));
+    for (int leaf = 0; leaf < leaves; ++leaf) {
+      Group<Luck>& group = groups_[leaf / kLanes];
+      group.forest = &forest_;
+      group.first_leaf = leaf / kLanes * kLanes;
+      group.known.load(leaf % kLanes, grower(leaf).sampler.known(), grower(leaf).gone);
+    }
+  }
+
+  Grower& grower(int leaf) { return growers_[kApart<Luck> ? leaf : 0]; }
+
+  // Says whether every leaf tried a new action, as it does unless it reaches the deal's end in the tree.
+  bool play(int leaves) {
+    const std::span groups = std::span(groups_).first((leaves + kLanes - 1) / kLanes);
+    forest_.begin();
+    for (Group<Luck>& group : groups) deal(group, std::min(leaves - group.first_leaf, kLanes));
+    if constexpr (!kApart<Luck>) {
+      const std::uint64_t luck = derive_seed(grower(0).rng.next(), 0);
+      for (Group<Luck>& group : groups) group.luck.seeds = simd::lane_seeds<Word>(luck, group.first_leaf);
+    }
+    for (Group<Luck>& group : groups) group.descend();
+    for (Group<Luck>& group : groups) group.play_stock();
+    play_playoffs<kHandSize>(groups, kStockTricks, kTricks - 4);
+    play_playoffs<4>(groups, kTricks - 4, kTricks - 1);
+    play_playoffs<1>(groups, kTricks - 1, kTricks);
+    for (const Group<Luck>& group : groups) count(group);
+    forest_.back_up(rewards_);
+    return std::ranges::none_of(groups, &Group<Luck>::in_tree);
+  }
+
+ private:
+  void deal(Group<Luck>& group, int count) {
+    group.lanes = group.known;
+    group.used = kAllLanes >> (kLanes - count);
+    for (int lane = 0; lane < count; ++lane) {
+      Grower& own = grower(group.first_leaf + lane);
+      group.lanes.deal(lane, own.hidden_side, own.sampler.next(own.rng));
+      forest_.start(group.first_leaf + lane, own.tree, Dice(own.rng.next32()));
+      // The number for its rollout is only looked at here. See `count`.
+      if constexpr (kApart<Luck>) group.luck.seed(lane, Rng(own.rng).next());
+    }
+  }
+
+  void count(const Group<Luck>& group) {
+    const Word margins = group.lanes.margins();
+    const Word moves = group.lanes.moves();
+    for (int lane = 0; lane < count_bits(group.used); ++lane) {
+      const int leaf = group.first_leaf + lane;
+      Grower& own = grower(leaf);
+      float* const rewards = &rewards_[std::size_t{2} * leaf];
+      rewards[0] = game_.reward(static_cast<float>(margins[lane]), 0, 0);
+      rewards[1] = -rewards[0];
+      own.result.count(own.first_id + group.firsts[lane], rewards[own.searcher]);
+      own.result.moves += moves[lane];
+      own.result.depth = std::max(own.result.depth, group.depths[lane]);
+      // A lone search that tries nothing new draws one number fewer.
+      if ((group.in_tree >> lane & 1) != 0) continue;
+      ++own.result.nodes;
+      if constexpr (kApart<Luck>) own.rng.next();
+    }
+  }
+
+  const PinochleGame& game_;
+  Forest forest_;
+  std::vector<Grower> growers_;
+  std::vector<Group<Luck>> groups_;
+  std::vector<float> rewards_;
+};
 
 }  // namespace
 
@@ -184,74 +209,31 @@ bool lanes_can_search(const PinochleGame& game) {
   return game.objective() == Objective::kPoints && is_plain(game.rules());
 }
 
-std::vector<SearchResult> search_abreast(const PinochleGame& game, std::span<const Root> roots,
-                                         const TreeOptions<>& options, int iterations, const Poll& poll) {
-  using Luck = simd::ScalarLuck<Word>;
+std::vector<SearchResult> search_abreast(const PinochleGame& game, std::span<const Root> roots, Ucb1 rule,
+                                         int iterations, const Poll& poll) {
   const int count = static_cast<int>(roots.size());
-  std::vector<Grower> growers;
-  growers.reserve(count);
-  std::vector<Group<Luck>> groups = groups_for<Luck>(count, game.rules());
-  for (int i = 0; i < count; ++i) {
-    groups[i / kLanes].known.load(i % kLanes,
-                                  growers.emplace_back(roots[i], options.most_bytes).sampler.known(),
-                                  roots[i].position.gone);
-    groups[i / kLanes].used |= 1U << i % kLanes;
-  }
-  std::vector<Rng> after_one(count, Rng(0));
+  Rounds<simd::ScalarLuck<Word>> rounds(game, roots, count, roots.size() * iterations, rule);
   for (int done = 0; done < iterations; ++done) {
     if (poll && done % 16 == 0) poll();
-    for (Group<Luck>& group : groups) group.restart();
-    for (int i = 0; i < count; ++i) {
-      growers[i].start(groups[i / kLanes], i % kLanes);
-      after_one[i] = growers[i].rng;
-      groups[i / kLanes].luck.seed(i % kLanes, growers[i].rng);
-    }
-    iterate(std::span(groups), game, options.selection,
-            [&](int i, const Descent& descent, float reward, int moves) {
-              growers[i].count(descent, reward, moves);
-              // It tried nothing out, so a lone search would have drawn one number fewer.
-              if (descent.path.in_tree()) growers[i].rng = after_one[i];
-            });
+    rounds.play(count);
   }
-  std::vector<SearchResult> results;
-  results.reserve(count);
-  for (const Grower& grower : growers) results.push_back(grower.result);
+  std::vector<SearchResult> results(count);
+  for (int root = 0; root < count; ++root) results[root] = rounds.grower(root).result;
   return results;
 }
 
-std::optional<SearchResult> search_in_batches(const PinochleGame& game, const Root& root,
-                                              const TreeOptions<>& options, const Budget& budget) {
-  using Luck = simd::HashedLuck<Word>;
-  // The lanes add nodes in another order, which shows once the tree is full. A node costs at most this.
-  constexpr std::size_t kMostBytes = (kFaces / 2 + 1) * sizeof(Node);
-  const bool may_fill = static_cast<std::size_t>(budget.iterations) >= options.most_bytes / kMostBytes;
+std::optional<SearchResult> search_in_batches(const PinochleGame& game, const Root& root, Ucb1 rule,
+                                              int batch, const Budget& budget) {
+  if (!lanes_can_search(game)) return {};
   // A last batch of one leaf is not played in lanes.
-  if (root.position.table.in_playoff() ||
-      (budget.ms == 0 && (may_fill || budget.iterations % options.batch == 1)))
-    return {};
-  Grower grower(root, options.most_bytes);
-  std::vector<Group<Luck>> groups = groups_for<Luck>(options.batch, game.rules());
-  for (int i = 0; i < options.batch; ++i)
-    groups[i / kLanes].known.load(i % kLanes, grower.sampler.known(), root.position.gone);
+  if (root.position.table.in_playoff() || (budget.ms == 0 && budget.iterations % batch == 1)) return {};
+  Rounds<simd::HashedLuck<Word>> rounds(game, {&root, 1}, batch, budget.ms > 0 ? 0 : budget.iterations, rule);
+  const SearchResult& result = rounds.grower(0).result;
   Timer timer(budget);
-  while (const int leaves = timer.allows(grower.result.iterations, options.batch)) {
-    const auto needed = std::span(groups).first((leaves + kLanes - 1) / kLanes);
-    for (Group<Luck>& group : needed) group.restart();
-    for (int i = 0; i < leaves; ++i) grower.start(groups[i / kLanes], i % kLanes);
-    const std::uint64_t luck = derive_seed(grower.rng.next(), 0);
-    for (int first = 0; first < leaves; first += kLanes) {
-      groups[first / kLanes].luck.seeds = simd::lane_seeds<Word>(luck, first);
-      groups[first / kLanes].used = kAllLanes >> std::max(first + kLanes - leaves, 0);
-    }
-    bool same_draws = true;
-    iterate(needed, game, options.selection,
-            [&](int /*leaf*/, const Descent& descent, float reward, int moves) {
-              grower.count(descent, reward, moves);
-              same_draws = same_draws && !descent.path.in_tree();
-            });
-    if (!same_draws && budget.ms == 0) return {};
+  while (const int leaves = timer.allows(result.iterations, batch)) {
+    if (!rounds.play(leaves) && budget.ms == 0) return {};
   }
-  return grower.result;
+  return result;
 }
 
 }  // namespace pinochle

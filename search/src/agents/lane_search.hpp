@@ -1,5 +1,5 @@
-// `ismcts` with UCB1 and random rollouts, with the game played in vector lanes from the root on. Each gives
-// the very result of the general search, and tests hold them to it.
+// `ismcts` with UCB1 and random rollouts, in a Forest, with the game played in vector lanes from the root on.
+// Each gives the very result of the general search, and tests hold them to it.
 #pragma once
 
 #include <optional>
@@ -8,7 +8,8 @@
 
 #include "pinochle/search/budget.hpp"
 #include "pinochle/search/pinochle_game.hpp"
-#include "pinochle/search/stepwise.hpp"
+#include "pinochle/search/result.hpp"
+#include "pinochle/search/selection.hpp"
 
 namespace pinochle {
 
@@ -24,11 +25,11 @@ struct Root {
 };
 
 // A search from each root, each with a lane and a tree of its own, and one leaf at a time.
-std::vector<SearchResult> search_abreast(const PinochleGame& game, std::span<const Root> roots,
-                                         const TreeOptions<>& options, int iterations, const Poll& poll);
+std::vector<SearchResult> search_abreast(const PinochleGame& game, std::span<const Root> roots, Ucb1 rule,
+                                         int iterations, const Poll& poll);
 
 // One search, with a lane for each leaf of a batch. Gives nothing where it cannot promise the same result.
-std::optional<SearchResult> search_in_batches(const PinochleGame& game, const Root& root,
-                                              const TreeOptions<>& options, const Budget& budget);
+std::optional<SearchResult> search_in_batches(const PinochleGame& game, const Root& root, Ucb1 rule,
+                                              int batch, const Budget& budget);
 
 }  // namespace pinochle

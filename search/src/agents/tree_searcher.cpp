@@ -2,7 +2,8 @@
 
 #include <stdexcept>
 
-#include "agents/lane_search.hpp"
+#include "agents/forest.hpp"
+#include "agents/lone_search.hpp"
 #include "networks/prior.hpp"
 #include "pinochle/search/ismcts.hpp"
 #include "pinochle/search/parallel.hpp"
@@ -24,19 +25,18 @@ void TreeSearcher::check_options() const {
 }
 
 // But for its batch and its worlds.
-bool TreeSearcher::is_textbook(const PinochleGame& game) const {
+bool TreeSearcher::is_textbook() const {
   const RolloutOptions& rollouts = settings.rollouts;
-  return is_single_observer() && tree.selection == Selection::kUcb1 && !settings.uses_networks() &&
-         rollouts.policy == RolloutPolicy::kRandom && !rollouts.solve && rollouts.repeats == 1 &&
-         lanes_can_search(game);
+  return is_single_observer() && objective == Objective::kPoints && tree.selection == Selection::kUcb1 &&
+         !settings.uses_networks() && rollouts.policy == RolloutPolicy::kRandom && !rollouts.solve &&
+         rollouts.repeats == 1;
 }
 
 bool TreeSearcher::searches_abreast(const Rules& rules) const {
-  // All the trees together then keep to the memory of one, with room to spare.
-  constexpr std::int64_t kBytesAnIteration = 2 * sizeof(Node) * kAbreast;
-  return tree.batch == 1 && settings.threads == 1 && settings.ms == 0 && !settings.worlds.enumerate &&
-         settings.iterations * kBytesAnIteration <= std::int64_t{tree.memory} << 20 &&
-         is_textbook(PinochleGame(rules, objective));
+  // Sixteen usual trees then take about the memory that one is allowed.
+  const bool has_room = Forest::has_room({settings.iterations}, tree_options(Ucb1()).most_bytes / 4);
+  return is_textbook() && tree.batch == 1 && settings.threads == 1 && settings.ms == 0 &&
+         !settings.worlds.enumerate && has_room && lanes_can_search(PinochleGame(rules));
 }
 
 std::vector<Verdict> TreeSearcher::search_all(std::span<const Decision> decisions) const {
@@ -45,9 +45,8 @@ std::vector<Verdict> TreeSearcher::search_all(std::span<const Decision> decision
     roots.push_back({decision.position, Rng(derive_seed(decision.seed, 0))});
   const Decision& any = decisions.front();
   std::vector<Verdict> verdicts;
-  for (const SearchResult& result :
-       search_abreast(any.game, roots, tree_options(Ucb1{static_cast<float>(tree.exploration)}),
-                      settings.iterations, any.turn.poll))
+  for (const SearchResult& result : search_abreast(
+           any.game, roots, Ucb1{static_cast<float>(tree.exploration)}, settings.iterations, any.turn.poll))
     verdicts.push_back({result, action_with_id(result.best())});
   return verdicts;
 }
@@ -67,9 +66,11 @@ Verdict TreeSearcher::search(const Decision& decision) const {
 
 SearchResult TreeSearcher::grow(const Decision& decision, Workplace& place, const Budget& budget,
                                 Rng& rng) const {
-  if (tree.batch > 1 && place.source.is_uniform() && is_textbook(decision.game)) {
-    const auto options = tree_options(Ucb1{static_cast<float>(tree.exploration)});
-    if (const auto result = search_in_batches(decision.game, {decision.position, rng}, options, budget))
+  const auto plain = tree_options(Ucb1{static_cast<float>(tree.exploration)});
+  if (is_textbook() && place.source.is_uniform() && Forest::has_room(budget, plain.most_bytes)) {
+    const Root root = {decision.position, rng};
+    if (tree.batch == 1) return search_alone(decision.game, root, plain.selection, budget);
+    if (const auto result = search_in_batches(decision.game, root, plain.selection, tree.batch, budget))
       return *result;
   }
   const auto run = [&](const auto& game, auto world_of, auto& rollouts, const auto& options) {

@@ -54,7 +54,7 @@ class TreeSearcher : public Searcher {
   virtual bool is_single_observer() const { return false; }
 
  private:
-  bool is_textbook(const PinochleGame& game) const;
+  bool is_textbook() const;
 
   template <class Rule>
   TreeOptions<Rule> tree_options(Rule rule) const {

@@ -14,19 +14,31 @@ class SuitGame {
   SuitGame(const Layouts& layouts, const std::vector<Floors>& floors, LayoutId id, bool trump)
       : layouts_(layouts), floors_(floors), me_(layouts[id]), they_(layouts[me_.turned]), trump_(trump) {}
 
+  // Fills my places in the floors of the layouts in which I lead, and in which they do.
+  void solve(Floors& mine, Floors& theirs) const {
+    const auto set = [&](Promise promise, int on_lead, int off_lead) {
+      mine.by_promise[promise].leader = static_cast<std::int16_t>(on_lead);
+      theirs.by_promise[promise].other = static_cast<std::int16_t>(off_lead);
+    };
+    set(kSweep, me_.mine == 0 && trump_ && me_.theirs > 0 ? kBroken : sweep(), total());
+    for (const Promise promise : {kNothing, kNoRuffs, kControl}) {
+      if (trump_) {
+        const int on_lead = trumps_on_lead(promise);
+        set(promise, on_lead, trumps_off_lead(promise, on_lead));
+      } else {
+        const int off_lead = side_off_lead(promise, mine);
+        set(promise, std::max(off_lead, cash(promise)), off_lead);
+      }
+    }
+  }
+
+ private:
   int total() const {
     if (me_.mine + me_.theirs == 0) return trump_ ? kLastTrickScore : 0;
     const Step step = layouts_[me_.mine > 0 ? me_.wins : they_.wins].front();
-    return step.score + floors_[step.next].total;
+    return step.score + floors_[step.next].total();
   }
 
-  int on_lead(Promise promise) const {
-    if (promise == kSweep) return me_.mine == 0 && trump_ && me_.theirs > 0 ? kBroken : sweep();
-    return trump_ ? trumps_on_lead(promise) : std::max(side_off_lead(promise), cash(promise));
-  }
-  int off_lead(Promise promise) const { return trump_ ? trumps_off_lead(promise) : side_off_lead(promise); }
-
- private:
   int sweep() const { return me_.mine == 0 || me_.theirs == 0 || cash(kSweep) >= 0 ? total() : kBroken; }
 
   int trumps_on_lead(Promise promise) const {
@@ -35,16 +47,16 @@ class SuitGame {
     return promise == kNoRuffs ? cash(promise) : my_lead(promise, true);
   }
 
-  int trumps_off_lead(Promise promise) const {
+  int trumps_off_lead(Promise promise, int on_lead) const {
     if (promise == kNoRuffs && me_.theirs > 0) return kBroken;
     if (me_.mine == 0) return promise == kControl ? kBroken : 0;
-    return std::min({trumps_on_lead(promise), their_lead(promise), my_choice(me_.wins, promise)});
+    return std::min({on_lead, their_lead(promise), my_choice(me_.wins, promise)});
   }
 
-  int side_off_lead(Promise promise) const {
+  int side_off_lead(Promise promise, const Floors& mine) const {
     if (me_.mine == 0) return 0;
     if (me_.theirs == 0) return promise == kControl ? total() : 0;
-    if (promise == kControl) return std::min(their_lead(promise), on_lead(kNoRuffs));
+    if (promise == kControl) return std::min<int>(their_lead(promise), mine.by_promise[kNoRuffs].leader);
     const int my_discard = me_.mine > me_.theirs ? my_choice(me_.losses, promise) : kUnbounded;
     return std::min({my_lead(promise, true), their_lead(promise), my_discard, their_discard()});
   }
@@ -89,7 +101,8 @@ class SuitGame {
   }
 
   int after(Step step, bool won, Promise promise) const {
-    const int rest = won ? floors_[step.next].leader[promise] : floors_[step.next].other[promise];
+    const Floors::Pair floors = floors_[step.next].by_promise[promise];
+    const int rest = won ? floors.leader : floors.other;
     return won && rest != kBroken ? step.score + rest : rest;
   }
 
@@ -100,25 +113,15 @@ class SuitGame {
   bool trump_;
 };
 
-Floors floors_of(const Layouts& layouts, const std::vector<Floors>& smaller, LayoutId id, bool trump) {
-  const SuitGame leader(layouts, smaller, id, trump);
-  const SuitGame other(layouts, smaller, layouts[id].turned, trump);
-  Floors floors;
-  for (const Promise promise : {kNothing, kControl, kNoRuffs, kSweep}) {
-    floors.leader[promise] = static_cast<std::int16_t>(leader.on_lead(promise));
-    if (promise != kSweep) floors.other[promise] = static_cast<std::int16_t>(other.off_lead(promise));
-  }
-  floors.total = static_cast<std::int16_t>(leader.total());
-  return floors;
-}
-
 }  // namespace
 
 void FloorTable::extend(const Layouts& layouts) {
-  while (std::ssize(side_) < layouts.size()) {
-    const auto id = static_cast<LayoutId>(side_.size());
-    side_.push_back(floors_of(layouts, side_, id, false));
-    trump_.push_back(floors_of(layouts, trump_, id, true));
+  const std::size_t known = side_.size();
+  side_.resize(layouts.size());
+  trump_.resize(layouts.size());
+  for (auto id = static_cast<LayoutId>(known); id < layouts.size(); ++id) {
+    SuitGame(layouts, side_, id, false).solve(side_[id], side_[layouts[id].turned]);
+    SuitGame(layouts, trump_, id, true).solve(trump_[id], trump_[layouts[id].turned]);
   }
 }
 

@@ -26,9 +26,14 @@ inline constexpr std::int16_t kBroken = -8000;
 
 // One suit's share of the floors, or the sum of several.
 struct alignas(16) Floors {
-  std::array<std::int16_t, kPromises> leader{};
-  std::array<std::int16_t, kPromises - 1> other{};
-  std::int16_t total = 0;  // the score at stake
+  struct Pair {
+    std::int16_t leader = 0;
+    std::int16_t other = 0;
+  };
+  // Only a leader can promise a sweep, so the other's place there holds the score at stake.
+  std::array<Pair, kPromises> by_promise;
+
+  int total() const { return by_promise[kSweep].other; }
 };
 
 class FloorTable {

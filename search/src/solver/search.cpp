@@ -11,6 +11,7 @@ constexpr int kTableBits = 16;
 constexpr int kInfinity = 30'000;
 // A lead is proved only by answering every open reply, so one with fewer of them is tried sooner.
 constexpr int kCostOfReply = 30;
+constexpr int kCostOfLosingTheLead = 10;
 
 LayoutId layout_in(Position position, int suit) { return static_cast<LayoutId>(position >> 16 * suit); }
 
@@ -18,53 +19,120 @@ Position with(Position position, int suit, LayoutId id) {
   return (position & ~(Position{0xFFFF} << 16 * suit)) | Position{id} << 16 * suit;
 }
 
-// Floors in a vector register: the leader's four, the other's three, and the total.
+// Floors in a vector register.
 using Sums [[gnu::vector_size(sizeof(Floors))]] = std::int16_t;
-constexpr int kTotal = 2 * kPromises - 1;
+
+Sums sums_of(const Floors& floors) { return std::bit_cast<Sums>(floors); }
+int total_of(Sums sums) { return sums[2 * kSweep + 1]; }
+
+const Floors* floors_in(const FloorTable& floors, int suit) {
+  return suit == 0 ? &floors.trump(0) : &floors.side(0);
+}
 
 Sums sum_of(const FloorTable& floors, Position position) {
-  auto sums = std::bit_cast<Sums>(floors.trump(layout_in(position, 0)));
-  for (int suit = 1; suit < kSuits; ++suit)
-    sums += std::bit_cast<Sums>(floors.side(layout_in(position, suit)));
+  Sums sums{};
+  for (int suit = 0; suit < kSuits; ++suit)
+    sums += sums_of(floors_in(floors, suit)[layout_in(position, suit)]);
   return sums;
 }
 
-// Folds each player's half of the register down to their best floor.
-Bounds bounds_of(Sums sums) {
-  using Halves [[gnu::vector_size(sizeof(Floors))]] = std::uint64_t;
+// Folds the register down to each player's best floor.
+std::uint32_t sure_of(Sums sums) {
+  using Pairs [[gnu::vector_size(sizeof(Floors))]] = std::uint32_t;
   Sums best = sums | Sums{0, 0, 0, 0, 0, 0, 0, INT16_MIN};
-  for (const int shift : {32, 16})
-    best = simd::larger(best, std::bit_cast<Sums>(std::bit_cast<Halves>(best) >> shift));
-  return {best[0], sums[kTotal] - best[kPromises]};
+  best = simd::larger(best, (Sums)__builtin_shufflevector((Pairs)best, (Pairs)best, 2, 3, 0, 1));
+  best = simd::larger(best, (Sums)__builtin_shufflevector((Pairs)best, (Pairs)best, 1, 0, 3, 2));
+  return ((Pairs)best)[0];
+}
+
+struct Hash {
+  explicit Hash(Position position)
+      : slot(position * kOdd >> (64 - kTableBits)),
+        tag(static_cast<std::uint8_t>(position * kOdd >> (56 - kTableBits))) {}
+
+  static constexpr std::uint64_t kOdd = 0x9E3779B97F4A7C15;
+  std::size_t slot;
+  std::uint8_t tag;
+};
+
+int leaders(std::uint32_t sure) { return static_cast<int>(sure & 0xFFFF); }
+int others(std::uint32_t sure) { return static_cast<int>(sure >> 16); }
+
+// No hint keeps g++ from branching on a condition.
+template <class Number>
+Number either(bool first, Number a, Number b) {
+  return b ^ ((a ^ b) & -static_cast<Number>(first));
+}
+
+// `min_element`, without a branch on the keys.
+template <class Item, class Key>
+Item* least(Item* first, Item* end, Key key) {
+  constexpr int kPlaces = 16;
+  int best = key(*first) * kPlaces;
+  for (int place = 1; first + place != end; ++place)
+    best = std::min(best, key(first[place]) * kPlaces + place);
+  return first + (best & (kPlaces - 1));
 }
 
 }  // namespace
 
+// These have no defaults, so that a list costs nothing until it is filled.
 struct Search::Trick {
   Position next;
-  int base;  // the leader scores this, plus the next leader's score or, if the trick is lost, minus it
+  Sure sure;  // there
+  std::int16_t score;
   bool lost;
-  bool last_reply;
-  Bounds rest;  // on the next leader's score
 
-  Bounds bounds() const {
-    return {base + (lost ? -rest.upper : rest.lower), base + (lost ? -rest.lower : rest.upper)};
-  }
+  // Here, if this trick is played.
+  Sure sure_here() const { return std::rotl(sure + score, lost ? 16 : 0); }
 };
 
 struct Search::Lead {
-  Bounds bounds;
   int promise;
-  Trick* first;  // its replies
+  int lower;     // over the replies that are not listed, as they are sure to yield enough
+  Trick* first;  // the others
   Trick* end;
 };
 
-struct Search::Tricks {
-  std::array<Trick, kHandSize * kHandSize> items;
-  int size = 0;
+// Takes a position's tricks, lead by lead, and keeps the leads that may or may not be enough.
+struct Search::Leads {
+  int total;
+  int need;
+  Trick* end_of_tricks;
+  Lead* end;
+  int settled = -kInfinity;  // the best bound of the other leads
+
+  // Of the lead that is coming in.
+  Trick* first = end_of_tricks;
+  int lower = kInfinity;
+  int mine = kInfinity;
+  int theirs = 0;
+  int cost = 0;
+
+  // Says whether the lead is now sure to be enough.
+  bool add(const Trick& trick, bool last_reply) {
+    const Sure sure = trick.sure_here();
+    const bool is_open = leaders(sure) < need;
+    *end_of_tricks = trick;
+    end_of_tricks += static_cast<int>(is_open);
+    lower = std::min(lower, is_open ? kInfinity : leaders(sure));
+    mine = std::min(mine, leaders(sure));
+    theirs = std::max(theirs, others(sure));
+    cost += either(is_open, kCostOfReply + kCostOfLosingTheLead * static_cast<int>(trick.lost), 0);
+    if (!last_reply) return false;
+    if (mine >= need) return true;
+    const bool may_do = total - theirs >= need;
+    *end = {mine - theirs - cost, lower, first, end_of_tricks};
+    end += static_cast<int>(may_do);
+    settled = std::max(settled, either(may_do, -kInfinity, total - theirs));
+    first = end_of_tricks;
+    lower = mine = kInfinity;
+    theirs = cost = 0;
+    return false;
+  }
 };
 
-Search::Search(const Rules& rules) : layouts_(rules), table_(1 << kTableBits) {}
+Search::Search(const Rules& rules) : layouts_(rules), table_(1 << kTableBits), tags_(1 << kTableBits) {}
 
 Position Search::position(Cards leader, Cards other, Suit trump) {
   Position position = 0;
@@ -77,107 +145,112 @@ Position Search::position(Cards leader, Cards other, Suit trump) {
   return position;
 }
 
-Bounds Search::bounds(Position position) const { return bounds_of(sum_of(floors_, position)); }
+Bounds Search::bounds(Position position) const {
+  const Sums sums = sum_of(floors_, position);
+  return {leaders(sure_of(sums)), total_of(sums) - others(sure_of(sums))};
+}
 
-void Search::list(Position position, Tricks& tricks) {
+int Search::test(Position position, int need) {
+  const Sums sums = sum_of(floors_, position);
+  return test(position, sure_of(sums), total_of(sums), need);
+}
+
+inline Search::Sure Search::recall(Position position, Sure otherwise) const {
+  const Hash hash(position);
+  const Entry& entry = table_[either<std::size_t>(tags_[hash.slot] == hash.tag, hash.slot, 0)];
+  return either(entry.key == position, entry.sure, otherwise);
+}
+
+inline void Search::remember(Position position, Sure sure) {
+  const Hash hash(position);
+  tags_[hash.slot] = hash.tag;
+  table_[hash.slot] = {position, sure};
+}
+
+// Stops at a lead that is sure to be enough, and says so.
+inline bool Search::list(Position position, Leads& leads) const {
   Position turned = 0;
-  for (int suit = 0; suit < kSuits; ++suit)
-    turned = with(turned, suit, layouts_[layout_in(position, suit)].turned);
-  const int total = sum_of(floors_, position)[kTotal];
-  const auto add = [&](Position next, int score, bool lost, bool last_reply) {
-    __builtin_prefetch(&slot_of(next));
-    tricks.items[tricks.size++] = {next, lost ? total - score : score, lost, last_reply, bounds(next)};
-  };
-  const Layout& their_trumps = layouts_[layout_in(turned, 0)];
+  unsigned held = 0;
+  unsigned followed = 0;
   for (int suit = 0; suit < kSuits; ++suit) {
     const Layout& layout = layouts_[layout_in(position, suit)];
-    if (layout.mine == 0) continue;
-    if (layout.theirs > 0) {
-      for (const Step step : layouts_[suit == 0 ? layout.trump_tricks : layout.tricks]) {
-        add(with(step.lost ? turned : position, suit, step.next), step.score, step.lost, step.last_reply);
-      }
-      continue;
+    turned |= Position{layout.turned} << 16 * suit;
+    held |= static_cast<unsigned>(layout.mine > 0) << suit;
+    followed |= static_cast<unsigned>(layout.theirs > 0) << suit;
+  }
+  // By whether the trick is lost.
+  const std::array<Position, 2> seen = {position, turned};
+  const std::array<Sums, 2> sums = {sum_of(floors_, position), sum_of(floors_, turned)};
+  const auto add = [&](Position next, Sums floors, int score, bool lost, bool last_reply) {
+    return leads.add({next, recall(next, sure_of(floors)), static_cast<std::int16_t>(score), lost},
+                     last_reply);
+  };
+  for (const int suit : BitsOf(held & followed)) {
+    const Layout& layout = layouts_[layout_in(position, suit)];
+    const Floors* floors = floors_in(floors_, suit);
+    const std::array<Sums, 2> rest = {sums[0] - sums_of(floors[layout_in(position, suit)]),
+                                      sums[1] - sums_of(floors[layout.turned])};
+    for (const Step step : layouts_[suit == 0 ? layout.trump_tricks : layout.tricks]) {
+      if (add(with(seen[step.lost], suit, step.next), rest[step.lost] + sums_of(floors[step.next]),
+              step.score, step.lost, step.last_reply))
+        return true;
     }
-    const bool ruffed = their_trumps.mine > 0;
+  }
+  const bool ruffed = (followed & 1) != 0;
+  for (const int suit : BitsOf(held & ~followed)) {
+    const Layout& layout = layouts_[layout_in(position, suit)];
     const Step led = layouts_[ruffed ? layout.losses : layout.wins].front();
-    const Position rest = with(ruffed ? turned : position, suit, led.next);
-    for (int from = 0; from < (ruffed ? 1 : kSuits); ++from) {
+    const Position rest = with(seen[ruffed], suit, led.next);
+    const Sums floors = sum_of(floors_, rest);
+    for (unsigned left = ruffed ? 1 : followed; left != 0;) {
+      const int from = std::countr_zero(left);
+      left &= left - 1;
       const Layout& theirs = layouts_[layout_in(turned, from)];
-      for (const Step step : layouts_[ruffed ? theirs.wins : theirs.losses]) {
-        add(with(rest, from, step.next), led.score + step.score, ruffed, false);
+      const Floors* own = floors_in(floors_, from);
+      const Sums elsewhere = floors - sums_of(own[layout_in(rest, from)]);
+      const std::span<const Step> steps = layouts_[ruffed ? theirs.wins : theirs.losses];
+      for (const Step& step : steps) {
+        if (add(with(rest, from, step.next), elsewhere + sums_of(own[step.next]), led.score + step.score,
+                ruffed, left == 0 && &step == &steps.back()))
+          return true;
       }
     }
-    tricks.items[tricks.size - 1].last_reply = true;
   }
+  return false;
 }
 
-int Search::test(Position position, int need) { return test(position, bounds(position), need); }
-
-Search::Entry& Search::slot_of(Position position) {
-  return table_[position * 0x9E3779B97F4A7C15 >> (64 - kTableBits)];
-}
-
-// Tightens the bounds of a lead's replies by what the table knows, and sums them up.
-Search::Lead Search::judge(std::span<Trick> replies, int need) {
-  Lead lead = {{kInfinity, kInfinity}, 0, replies.data(), replies.data() + replies.size()};
-  int open = 0;
-  for (Trick& trick : replies) {
-    const Entry& entry = slot_of(trick.next);
-    const bool known = entry.key == trick.next;
-    trick.rest = {known ? entry.lower : trick.rest.lower, known ? entry.upper : trick.rest.upper};
-    const Bounds mine = trick.bounds();
-    lead.bounds = {std::min(lead.bounds.lower, mine.lower), std::min(lead.bounds.upper, mine.upper)};
-    open += mine.lower < need ? 1 : 0;
-  }
-  lead.promise = lead.bounds.lower + lead.bounds.upper - kCostOfReply * open;
-  return lead;
-}
-
-int Search::test_replies(const Lead& lead, int need) {
-  int worst = kInfinity;
-  const auto outlook = [](const Trick& trick) { return trick.bounds().lower + trick.bounds().upper; };
+inline int Search::test_replies(const Lead& lead, int total, int need) {
+  int worst = lead.lower;
+  const auto outlook = [](const Trick& trick) {
+    return 4 * leaders(trick.sure_here()) - others(trick.sure_here());
+  };
   for (Trick* left = lead.first; left != lead.end && worst >= need; ++left) {
-    std::swap(*left, *std::ranges::min_element(left, lead.end, {}, outlook));
-    worst = std::min(worst, left->lost ? left->base - test(left->next, left->rest, left->base - need + 1)
-                                       : left->base + test(left->next, left->rest, need - left->base));
+    const Trick trick = std::exchange(*least(left, lead.end, outlook), *left);
+    const int rest = total - trick.score;
+    const int found =
+        test(trick.next, trick.sure, rest, either(trick.lost, rest - need + 1, need - trick.score));
+    worst = std::min(worst, either(trick.lost, rest - found, trick.score + found));
   }
   return worst;
 }
 
-int Search::test(Position position, Bounds sure, int need) {
-  if (sure.lower >= need) return sure.lower;
-  if (sure.upper < need) return sure.upper;
-  Entry& slot = slot_of(position);
-  Entry entry = slot;
-  if (entry.key != position)
-    entry = {position, static_cast<std::int16_t>(sure.lower), static_cast<std::int16_t>(sure.upper)};
-  if (entry.lower >= need) return entry.lower;
-  if (entry.upper < need) return entry.upper;
+[[gnu::flatten]] int Search::test(Position position, Sure sure, int total, int need) {
+  sure = recall(position, sure);
+  if (leaders(sure) >= need) return leaders(sure);
+  if (total - others(sure) < need) return total - others(sure);
   ++positions_;
 
-  Tricks tricks;
-  list(position, tricks);
-  std::array<Lead, kHandSize> leads;
-  int count = 0;
-  int best = -kInfinity;
-  for (int first = 0, end = 0; first < tricks.size && best < need; first = end) {
-    for (end = first + 1; !tricks.items[end - 1].last_reply;) ++end;
-    const Lead lead = judge(std::span(tricks.items).subspan(first, end - first), need);
-    if (lead.bounds.lower >= need) {
-      best = lead.bounds.lower;
-    } else if (lead.bounds.upper < need) {
-      best = std::max(best, lead.bounds.upper);
-    } else {
-      leads[count++] = lead;
-    }
+  std::array<Trick, kHandSize * kHandSize> tricks;
+  std::array<Lead, kHandSize> open;
+  Leads leads{total, need, tricks.data(), open.data()};
+  int best = list(position, leads) ? leads.mine : leads.settled;
+  while (best < need && leads.end != open.data()) {
+    Lead& lead = *least(open.data(), leads.end, [](const Lead& one) { return -one.promise; });
+    best = std::max(best, test_replies(lead, total, need));
+    lead = *--leads.end;
   }
-  while (count > 0 && best < need) {
-    Lead& lead = *std::ranges::max_element(leads.begin(), leads.begin() + count, {}, &Lead::promise);
-    best = std::max(best, test_replies(lead, need));
-    lead = leads[--count];
-  }
-  (best >= need ? entry.lower : entry.upper) = static_cast<std::int16_t>(best);
-  slot = entry;
+  remember(position,
+           either<Sure>(best >= need, (sure & 0xFFFF0000) | best, (sure & 0xFFFF) | (total - best) << 16));
   return best;
 }
 

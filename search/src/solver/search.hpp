@@ -3,7 +3,6 @@
 
 #include <array>
 #include <cstdint>
-#include <span>
 #include <vector>
 
 #include "solver/floors.hpp"
@@ -14,7 +13,7 @@ namespace pinochle::solver {
 // The layouts between two tricks as the leader sees them, 16 bits each, trumps lowest.
 using Position = std::uint64_t;
 
-// On the leader's score. It has no defaults, so that a list of tricks costs nothing until it is filled.
+// On the leader's score.
 struct Bounds {
   int lower;
   int upper;
@@ -31,24 +30,27 @@ class Search {
   std::uint64_t positions() const { return positions_; }
 
  private:
+  // What each player is sure to score: the leader in the lower half, the other in the upper.
+  using Sure = std::uint32_t;
   struct Entry {
     Position key = ~Position{0};
-    std::int16_t lower = 0;
-    std::int16_t upper = 0;
+    Sure sure = 0;
   };
   struct Trick;
-  struct Tricks;
   struct Lead;
+  struct Leads;
 
-  int test(Position position, Bounds sure, int need);
-  int test_replies(const Lead& lead, int need);
-  Lead judge(std::span<Trick> replies, int need);
-  void list(Position position, Tricks& tricks);
-  Entry& slot_of(Position position);
+  int test(Position position, Sure sure, int total, int need);
+  int test_replies(const Lead& lead, int total, int need);
+  bool list(Position position, Leads& leads) const;
+  Sure recall(Position position, Sure otherwise) const;
+  void remember(Position position, Sure sure);
 
   Layouts layouts_;
   FloorTable floors_;
   std::vector<Entry> table_;
+  // A byte of each entry's hash. These stay in the cache, and spare the table nearly every look in vain.
+  std::vector<std::uint8_t> tags_;
   std::uint64_t positions_ = 0;
 };
 

@@ -59,13 +59,13 @@ class Player {
   virtual About about() const = 0;
   // Bound to this object. A spec that names one of `iterations` and `ms` sets the other to zero, and
   // `weights` names the networks' file.
-  virtual Options options() { return {}; }
+  virtual Options options();
   // Called once a spec has set the options. Throws std::invalid_argument if they do not go together.
-  virtual void check_options() const {}
-  virtual bool uses_networks() const { return false; }
+  virtual void check_options() const;
+  virtual bool uses_networks() const;
   // Then its model is the large networks of its weights file, rather than the small ones.
-  virtual bool uses_large_networks() const { return false; }
-  virtual bool cheats() const { return false; }
+  virtual bool uses_large_networks() const;
+  virtual bool cheats() const;
 
   virtual Action act(const Turn& turn) const = 0;
   // Unless overridden, throws std::invalid_argument.

@@ -82,14 +82,14 @@ struct Ucb1 {
 
 namespace detail {
 
-// UCB1 needs no action's id, and never scores -0, so its floats can be compared as they are.
-[[gnu::always_inline]] inline int best_place(Node* children, std::uint64_t places, Ucb1 rule) {
+// The highest of the places with the best score. UCB1 never scores -0, so its floats can be compared as they
+// are.
+template <class Score>
+[[gnu::always_inline]] inline int best_of(std::uint64_t places, Score score_at) {
   float top = -std::numeric_limits<float>::infinity();
   std::uint64_t from_best = places;
   for (; places != 0; places &= places - 1) {
-    Node& child = children[__builtin_ctzll(places)];
-    ++child.availability;
-    const float score = rule.score(0, child);
+    const float score = score_at(static_cast<unsigned>(__builtin_ctzll(places)));
 #ifdef __AVX__
     asm("vucomiss %2, %1; cmovae %3, %0" : "+r"(from_best) : "x"(score), "x"(top), "r"(places) : "cc");
 #else
@@ -127,7 +127,12 @@ template <class Rule, class State>
         return rng.pick(untried);
       }
     }
-    if constexpr (std::same_as<Rule, Ucb1>) return nth_bit(keys, detail::best_place(children, places, rule));
+    if constexpr (std::same_as<Rule, Ucb1>) {
+      return nth_bit(keys, detail::best_of(places, [&](std::size_t place) {
+                       ++children[place].availability;
+                       return rule.score(0, children[place]);
+                     }));
+    }
     std::uint64_t actions = legal & keys;
     for (const int place : BitsOf(places)) {
       const int action = std::countr_zero(actions);

@@ -73,8 +73,8 @@ struct HashedLuck {
 template <class Word>
 class ScalarLuck {
  public:
-  void seed(int lane, Rng& rng) {
-    const std::uint64_t word = rng.next() | 1;
+  void seed(int lane, std::uint64_t word) {
+    word |= 1;
     low_[lane] = static_cast<std::uint32_t>(word);
     high_[lane] = static_cast<std::uint32_t>(word >> 32);
   }

@@ -1,6 +1,6 @@
 // Lanes again, for what a search with random rollouts needs under plain rules and without a target: the legal
-// actions and the final margin. In return it is quicker, and each lane has a trump of its own. A test holds
-// it to State, action by action.
+// actions and the final margin. In return it is quicker, and each lane has a trump of its own. The tests
+// of lane_search.hpp hold it to State.
 #pragma once
 
 #include <algorithm>

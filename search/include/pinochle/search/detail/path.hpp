@@ -42,16 +42,10 @@ class Path {
       in_tree_ = false;
       if (!tree.add_child(node_, key)) return;
     }
-    parent_ = node_;
     node_ = tree[node_].child(key);
     tree[node_].visit();
     steps_[length_++] = static_cast<std::uint8_t>(key << 1 | player);
     in_tree_ = in_tree_ && length_ < kLongest;
-  }
-
-  // For paths that take turns, after others may have added siblings to its node.
-  void find_again(const Tree& tree) {
-    if (length_ > 0) node_ = tree[parent_].child(key(length_ - 1));
   }
 
   // `reward` is player 0's.
@@ -94,7 +88,6 @@ class Path {
   bool in_tree_ = true;
   int length_ = 0;
   std::uint32_t node_ = Tree::kRoot;
-  std::uint32_t parent_ = Tree::kRoot;
   std::vector<Picked> picks_;  // only for a rule that learns
 };
 
