@@ -47,6 +47,8 @@ void check_seat(int seat, const char* what) {
 Deal::Deal(const Deck& deck, const Rules& rules, int dealer, Scores scores)
     : rules_(rules), deck_(deck), start_scores_(scores), state_(checked_start(deck, rules, dealer, scores)) {}
 
+Actions Deal::legal() const { return state_.legal(rules_); }
+
 void Deal::apply(Action action) {
   if (id_of(action) >= kActions)
     throw std::invalid_argument("there is no action " + std::to_string(id_of(action)));

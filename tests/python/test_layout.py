@@ -42,6 +42,7 @@ def inline_copies(*libraries):
     return set(re.findall(r"^\w+ W ((?:\w+ )?pinochle::.*)$", symbols, re.MULTILINE))
 
 
+@pytest.mark.slow
 def test_the_order_of_linking_chooses_no_code_of_the_engine():
     folder = ROOT / "build/python/bindings"
     if not (folder / "libglue.a").exists():

@@ -28,7 +28,7 @@ class Deal {
   Scores scores() const { return {state_.table.scores[0], state_.table.scores[1]}; }
   bool is_over() const { return state_.is_over(); }
   int player() const { return state_.player(); }
-  Actions legal() const { return state_.legal(rules_); }
+  Actions legal() const;
   Takings takings(int seat) const;
 
   View view(int seat) const;
