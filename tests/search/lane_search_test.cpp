@@ -30,9 +30,9 @@ View any_view(const Rules& rules, int until, Rng& rng) {
   }
 }
 
-Root any_root(const PinochleGame& game, int until, Rng& rng) {
-  View view = any_view(game.rules(), until, rng);
-  game.rebase(view.position.table, view.start_scores);
+Root any_root(const Rules& rules, int until, Rng& rng) {
+  View view = any_view(rules, until, rng);
+  PinochleGame(rules).rebase(view.position.table, view.start_scores);
   return {view.position, Rng(rng.next())};
 }
 
@@ -52,8 +52,9 @@ TEST_CASE("A lone search finds what the general search finds, under any rules") 
   Rng rng(0);
   for (int round = 0; round < 200; ++round) {
     INFO("round " << round);
-    const PinochleGame game(random_rules(rng), Objective::kPoints);
-    const Root root = any_root(game, kTricks, rng);
+    const Rules rules = random_rules(rng);
+    const PinochleGame game(rules);
+    const Root root = any_root(rules, kTricks, rng);
     const Ucb1 rule{std::array{0.7F, 0.05F, 0.0F, 50.0F}[round % 4]};
     const int iterations = round < 2 ? 40'000 : 1 + rng.below(1500);
     require_the_same(search_alone(game, root, rule, Budget{iterations}),
@@ -64,9 +65,10 @@ TEST_CASE("A lone search finds what the general search finds, under any rules") 
 TEST_CASE("Searches abreast find what each finds alone, from any mix of positions") {
   Rng rng(1);
   for (int round = 0; round < 60; ++round) {
-    const PinochleGame game(plain_rules(rng), Objective::kPoints);
+    const Rules rules = plain_rules(rng);
+    const PinochleGame game(rules);
     std::vector<Root> roots;
-    for (int count = 1 + rng.below(20); count > 0; --count) roots.push_back(any_root(game, kTricks, rng));
+    for (int count = 1 + rng.below(20); count > 0; --count) roots.push_back(any_root(rules, kTricks, rng));
     const TreeOptions<> options{Ucb1{round % 2 == 0 ? 0.7F : 0.05F}};
     const int iterations = 1 + rng.below(600);
     const std::vector<SearchResult> results =
@@ -83,8 +85,9 @@ TEST_CASE("Batches in lanes find what the general search finds") {
   int taken = 0;
   for (int round = 0; round < 400; ++round) {
     INFO("round " << round);
-    const PinochleGame game(plain_rules(rng), Objective::kPoints);
-    const Root root = any_root(game, kStockTricks + 1, rng);
+    const Rules rules = plain_rules(rng);
+    const PinochleGame game(rules);
+    const Root root = any_root(rules, kStockTricks + 1, rng);
     const TreeOptions<> options{Ucb1{round % 2 == 0 ? 0.7F : 0.05F}, round % 3 == 0 ? 16 : 2 + rng.below(40)};
     const int iterations = 1 + rng.below(900);
     const std::optional<SearchResult> result =

@@ -1,6 +1,7 @@
 #include "pinochle/search/referee.hpp"
 
 #include <chrono>
+#include <stdexcept>
 #include <utility>
 
 #include "agents/abreast.hpp"
@@ -77,7 +78,9 @@ void Sitting::search_abreast(std::span<Sitting* const> sittings, const Poll& pol
   const Agent* agent = nullptr;
   for (const Sitting* sitting : sittings) {
     const int seat = sitting->deal().player();
-    agent = &sitting->seats_[seat].agent.value();
+    const std::optional<Agent>& seated = sitting->seats_[seat].agent;
+    if (!seated) throw std::logic_error("only a built-in agent searches abreast");
+    agent = &*seated;
     views.push_back(sitting->view(seat));
     seeds.push_back(agent->seed());
   }

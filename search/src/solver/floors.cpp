@@ -119,7 +119,8 @@ void FloorTable::extend(const Layouts& layouts) {
   const std::size_t known = side_.size();
   side_.resize(layouts.size());
   trump_.resize(layouts.size());
-  for (auto id = static_cast<LayoutId>(known); id < layouts.size(); ++id) {
+  for (std::size_t next = known; next < side_.size(); ++next) {
+    const auto id = static_cast<LayoutId>(next);
     SuitGame(layouts, side_, id, false).solve(side_[id], side_[layouts[id].turned]);
     SuitGame(layouts, trump_, id, true).solve(trump_[id], trump_[layouts[id].turned]);
   }
