@@ -220,7 +220,7 @@ void declare_and_draw(Witness& witness, std::string text, bool goes_on) {
   const auto closes = [&](const Said& said) { return rules.leads_to_draw(said.action); };
   require(std::ranges::count_if(melds, closes) <= 1, "a trick's winner declares one meld");
   // The exchange comes first, however it was written down.
-  std::ranges::stable_partition(melds, std::not_fn(closes));
+  std::stable_partition(melds.begin(), melds.end(), std::not_fn(closes));
   if ((draw || goes_on) && std::ranges::none_of(melds, closes)) melds.push_back({Action::kPass, {}});
   for (const Said& said : melds) {
     require(!table.is_over(), "the match ends before this line does");
