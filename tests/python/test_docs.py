@@ -56,7 +56,6 @@ pinochle() {
     tournament) set -- "$@" --pairs 2 --unit deal --workers 1 ;;
     sprt) set -- "$@" --pairs 2 --workers 1 ;;
     tune) set -- "$@" --trials 2 --pairs 2 --confirm-pairs 2 --workers 1 ;;
-    exploit) set -- "$@" --pairs 2 --iterations 10 --workers 1 ;;
     bench) set -- "$@" --rounds 1 ;;
   esac
   command pinochle "$@"
