@@ -165,7 +165,7 @@ class Forest {
     std::uint16_t slot;
     std::uint16_t results;
   };
-  // What an iteration adds at worst. About a fifth of it is usual.
+  // What an iteration adds at worst. From a first lead, about 60 bytes are usual.
   static constexpr std::size_t kMostBytes = sizeof(Fork) + sizeof(Sprout) + 2 * sizeof(float);
 
   struct Walker {

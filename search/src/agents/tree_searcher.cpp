@@ -33,7 +33,7 @@ bool TreeSearcher::is_textbook() const {
 }
 
 bool TreeSearcher::searches_abreast(const Rules& rules) const {
-  // Sixteen usual trees then take about the memory that one is allowed.
+  // Sixteen usual trees then take less than the memory that one is allowed.
   const bool has_room = Forest::has_room({settings.iterations}, tree_options(Ucb1()).most_bytes / 4);
   return is_textbook() && tree.batch == 1 && settings.threads == 1 && settings.ms == 0 &&
          !settings.worlds.enumerate && has_room && lanes_can_search(PinochleGame(rules));
