@@ -73,6 +73,8 @@ def build_wheel(folder: Path, sources: set[str], settings: list[str]) -> Path:
     check(any(name.endswith(".dist-info/licenses/LICENSE") for name in names), "the wheel has no licence")
     built = re.compile(r".*\.dist-info/.*|pinochle_ai/_native/(cpu|\w+/engine)\..*so")
     package = {name.removeprefix("bindings/") for name in sources if name.startswith(PACKAGE)}
+    # CMake writes this one, and `pinochle bench` cannot name its build without it.
+    package.add("pinochle_ai/_native/build.txt")
     odd = {name for name in names if not built.fullmatch(name)} ^ package
     check(not odd, f"the wheel and the package's sources differ in {sorted(odd)}")
     return wheel
