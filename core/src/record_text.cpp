@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <charconv>
+#include <iterator>
 #include <optional>
 
 #include "card_words.hpp"
@@ -209,7 +210,7 @@ void declare_and_draw(Witness& witness, std::string text, bool goes_on) {
   const std::vector<Card> bare = cards_if_any(text).value_or(std::vector<Card>());
   require(draw || bare.size() != 1 || table.phase != Phase::kMeld,
           "a trick has two cards; write 'draw' before the one that you drew, and a dix as 'dix'");
-  std::vector<Said> melds = declarations_said(text, table.trump, rules);
+  const std::vector<Said> melds = declarations_said(text, table.trump, rules);
   if (table.phase != Phase::kMeld) {
     require(melds.empty() && !draw, table.winner != Table::kNobody
                                         ? "the match ends with this trick's cards"
@@ -219,10 +220,12 @@ void declare_and_draw(Witness& witness, std::string text, bool goes_on) {
   for (const Said& said : melds) check_cards(said, witness.view().position);
   const auto closes = [&](const Said& said) { return rules.leads_to_draw(said.action); };
   require(std::ranges::count_if(melds, closes) <= 1, "a trick's winner declares one meld");
-  // The exchange comes first, however it was written down.
-  std::stable_partition(melds.begin(), melds.end(), std::not_fn(closes));
-  if ((draw || goes_on) && std::ranges::none_of(melds, closes)) melds.push_back({Action::kPass, {}});
-  for (const Said& said : melds) {
+  // The exchange comes first, however it was written down. (GCC 12 warns wrongly of stable_partition here.)
+  std::vector<Said> in_order;
+  std::ranges::remove_copy_if(melds, std::back_inserter(in_order), closes);
+  std::ranges::copy_if(melds, std::back_inserter(in_order), closes);
+  if ((draw || goes_on) && std::ranges::none_of(melds, closes)) in_order.push_back({Action::kPass, {}});
+  for (const Said& said : in_order) {
     require(!table.is_over(), "the match ends before this line does");
     const bool done = witness.declare(said.action, fresh_card_in(said), draw);
     require(done || !goes_on, "add the card that you drew, as in 'draw QD'");
