@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.25)
-project(pinochle VERSION 0.1.0 LANGUAGES CXX)
+project(pinochle VERSION 0.2.0 LANGUAGES CXX)
 
 option(PINOCHLE_TESTS "Build the Catch2 tests and the example" OFF)
 option(PINOCHLE_BENCHMARKS "Build the Google Benchmark suites" OFF)

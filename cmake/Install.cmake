@@ -11,6 +11,6 @@ install(DIRECTORY bindings/pinochle_ai/weights/ DESTINATION ${weights_dir})
 
 configure_package_config_file(cmake/pinochle-config.cmake.in pinochle-config.cmake
                               INSTALL_DESTINATION ${package_dir} PATH_VARS weights_dir)
-write_basic_package_version_file(pinochle-config-version.cmake COMPATIBILITY SameMinorVersion)
+write_basic_package_version_file(pinochle-config-version.cmake COMPATIBILITY SameMajorVersion)
 install(FILES ${PROJECT_BINARY_DIR}/pinochle-config.cmake ${PROJECT_BINARY_DIR}/pinochle-config-version.cmake
         DESTINATION ${package_dir})

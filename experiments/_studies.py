@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 
 import pinochle_ai as pa
-from pinochle_ai._intervals import SWING, mean_of
+from pinochle_ai._common.intervals import SWING, mean_of
 
 PRESETS = ("standard", "american")
 # The quick agent leads to the positions, and the strongest one without a search plays them out.

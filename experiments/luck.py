@@ -8,8 +8,8 @@ from pathlib import Path
 from _duels import FRESH_SEED, Experiment
 
 import pinochle_ai as pa
-from pinochle_ai._intervals import SWING, mean_of
-from pinochle_ai._tournaments.store.store import Store
+from pinochle_ai._common.intervals import SWING, mean_of
+from pinochle_ai._storage.store import Store
 
 DUELS = [("policy", "greedy"), ("champion:ms=2", "policy")]
 RUNS, PAIRS_A_RUN = 200, 10

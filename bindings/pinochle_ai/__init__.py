@@ -1,9 +1,10 @@
 """Two-handed Pinochle for AI research: an engine, search agents and tournaments."""
 
 import importlib as _importlib
+import sys as _sys
 from typing import TYPE_CHECKING as _TYPE_CHECKING
 
-from pinochle_ai._agents import agent
+from pinochle_ai._agents.specs import agent
 from pinochle_ai._engine import (
     INSTRUCTION_SET,
     Action,
@@ -27,9 +28,9 @@ if _TYPE_CHECKING:
     from pinochle_ai import interop, stats  # noqa: F401
     from pinochle_ai._analysis.frame import decisions
     from pinochle_ai._analysis.what_if import WhatIf, what_if
-    from pinochle_ai._batch import BatchEnv
-    from pinochle_ai._networks import Networks, observe
-    from pinochle_ai._search import Search
+    from pinochle_ai._learning.batch import BatchEnv
+    from pinochle_ai._learning.networks import Networks, observe
+    from pinochle_ai._learning.search import Search
     from pinochle_ai._tournaments.api import load_results, tournament
     from pinochle_ai._tournaments.results import Results
 
@@ -68,17 +69,21 @@ __all__ = [
 
 # Imported on first use, so that importing the package loads nothing heavy.
 _HOMES = {
-    "BatchEnv": "_batch",
-    "Networks": "_networks",
+    "BatchEnv": "_learning.batch",
+    "Networks": "_learning.networks",
     "Results": "_tournaments.results",
-    "Search": "_search",
+    "Search": "_learning.search",
+    "Step": "_learning.batch",
     "WhatIf": "_analysis.what_if",
     "decisions": "_analysis.frame",
     "load_results": "_tournaments.api",
-    "observe": "_networks",
+    "observe": "_learning.networks",
     "tournament": "_tournaments.api",
     "what_if": "_analysis.what_if",
 }
+
+# Pickles of a BatchEnv and of its steps may name this module.
+_sys.modules[f"{__name__}._batch"] = _sys.modules[__name__]
 
 if not _TYPE_CHECKING:
 
@@ -88,7 +93,9 @@ if not _TYPE_CHECKING:
         if name in ("interop", "stats"):
             return _importlib.import_module(f"{__name__}.{name}")
         if name == "__version__":
-            return _importlib.import_module("importlib.metadata").version("pinochle-ai")
+            return globals().setdefault(
+                name, _importlib.import_module("importlib.metadata").version("pinochle-ai")
+            )
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
 
 

@@ -5,7 +5,7 @@ from typing import Any, Literal, Self, SupportsIndex, TypeAlias, final
 import numpy as np
 from numpy.typing import NDArray
 
-from pinochle_ai._deal_row import DealRow
+from pinochle_ai._common.deal_row import DealRow
 
 _Cards: TypeAlias = str | Iterable[Card | str]
 _ActionLike: TypeAlias = Action | Card | SupportsIndex | str
@@ -15,7 +15,6 @@ INSTRUCTION_SETS: list[str]
 OBSERVATION_SIZE: int
 POLICY_INPUTS: tuple[int, int]
 CRITIC_INPUTS: tuple[int, int]
-FIRST_WEIGHTS: tuple[str, str]  # their name and checksum
 SHIPPED_WEIGHTS: Path
 NATIVE_FOLDER: Path
 
@@ -210,8 +209,6 @@ class Agent:
     def _searches_abreast(self, rules: Rules, /) -> bool: ...
     @property
     def _weights_file(self) -> bytes: ...
-    @property
-    def _seed_was_drawn(self) -> bool: ...
     @staticmethod
     def _located(spec: str, seed: int | None, locate: Callable[[str], Path], /) -> Agent: ...
     def act(self, view: View | Deal) -> Action: ...

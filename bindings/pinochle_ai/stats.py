@@ -9,8 +9,8 @@ import operator
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
-from pinochle_ai import _intervals
-from pinochle_ai._intervals import PAIR_SCORES as _PAIR_SCORES
+from pinochle_ai._common import intervals as _intervals
+from pinochle_ai._common.intervals import PAIR_SCORES as _PAIR_SCORES
 
 __all__ = ["Elo", "elo", "llr"]
 
@@ -51,11 +51,17 @@ def elo(counts: Iterable[int]) -> Elo:
     counts = _checked(counts)
     if not any(counts):
         raise ValueError("counts hold no pairs, and Elo needs at least one")
-    seen, padded = _intervals.moments(counts), _intervals.moments(_intervals.padded(counts))
+    return _elo(counts, 1)
+
+
+def _elo(played: Sequence[int], share: float) -> Elo:
+    """The intervals count only a `share` of the pairs."""
+    seen, counts = _intervals.moments(played), [share * count for count in played]
+    padded = _intervals.moments(_intervals.padded(counts))
     reach = _intervals.Z * padded.error
     low = max(0.0, min(padded.mean - reach, seen.mean))
     high = min(1.0, max(padded.mean + reach, seen.mean))
-    deviation = math.sqrt(seen.variance or padded.variance)
+    deviation = math.sqrt(seen.variance or _intervals.moments(_intervals.padded(played)).variance)
 
     def logistic(score: float, games: float) -> float:
         return _intervals.to_elo(_intervals.short_of_certain(score, seen.pairs, games))

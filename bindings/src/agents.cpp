@@ -17,10 +17,6 @@ AgentObject located_agent(py::handle spec, py::handle seed, const py::object& lo
       Agent::located(text_from(spec, "an agent's spec"), seed_from(seed), [&](const std::string& named) {
         return file = py::bytes(py::module_::import("os").attr("fsencode")(locate(named)));
       });
-  // A tournament hears this way which built-in agents a user's agent is made of.
-  if (PySys_Audit("pinochle_ai.Agent", "siyz", std::string(agent.name()).c_str(), agent.behaviour(),
-                  file.c_str(), agent.weights() ? agent.weights()->checksum.c_str() : nullptr) != 0)
-    throw py::error_already_set();
   return {agent, file, seed.is_none()};
 }
 
@@ -261,8 +257,7 @@ void bind_agents(py::module_& module) {
       .def("_searches_abreast",
            [](const AgentObject& self, const Rules& rules) { return Abreast::suits(self, rules); })
       .def_property_readonly("_weights_file",
-                             [](const AgentObject& self) { return py::bytes(self.weights_file); })
-      .def_readonly("_seed_was_drawn", &AgentObject::seed_was_drawn);
+                             [](const AgentObject& self) { return py::bytes(self.weights_file); });
   add_pickle(agent, {2, 4}, &saved_agent, &loaded_agent);
   module.def("agent_catalogue", &catalogue);
   module.def("split_options", &split_options);

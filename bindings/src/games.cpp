@@ -43,7 +43,7 @@ class Recorder {
   }
 
  private:
-  py::object record_ = py::module_::import("pinochle_ai._deal_row").attr("DealRow");
+  py::object record_ = py::module_::import("pinochle_ai._common.deal_row").attr("DealRow");
   py::object make_ = py::type::of(py::tuple()).attr("__new__");
 };
 

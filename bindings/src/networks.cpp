@@ -94,7 +94,6 @@ void bind_networks(py::module_& module) {
     return hexadecimal(pinochle::checksum_of(std::string_view(bytes)));
   });
   module.def("shipped_file", [](const std::string& name) { return Weights::shipped_file(name); });
-  module.attr("FIRST_WEIGHTS") = py::make_tuple(Weights::kFirstName, Weights::kFirstChecksum);
   add_method(module.attr("View"), "worlds", &worlds_of, "count"_a, "seed"_a = py::none(), py::kw_only(),
              "inference"_a = false,
              "Deals that give this player this view. With `inference`, hands that explain the opponent's "

@@ -116,3 +116,12 @@ def test_json_version_1_keeps_its_keys():
 )
 def test_refusals_name_the_cause(arguments, reason):
     assert reason in refusal("analyse", *arguments)
+
+
+def test_the_interval_of_a_chance_stays_between_0_and_1():
+    position = "hand=AH KH QH 9H AS QS JS AD JD TC KC 9C; upcard=TH; scores=500,900"
+    command = ["analyse", position, "--agent", "ismcts:iterations=12"]
+    found = json.loads(CliRunner().invoke(main, [*command, "--json"]).stdout)
+    ends = [end for action in found["actions"] for end in action["win_interval"] or ()]
+    assert 0 == min(ends) < max(ends) <= 1
+    assert "(0.0 to " in CliRunner().invoke(main, command).stdout

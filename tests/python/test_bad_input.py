@@ -17,12 +17,12 @@ from engine_support import DATA, ROOT, deal_at, moments
 
 import pinochle_ai as pa
 from pinochle_ai import _bench, _engine
+from pinochle_ai._agents.engine import Engine
+from pinochle_ai._agents.entrant import entrant_of
+from pinochle_ai._agents.guest import ForfeitError
 from pinochle_ai._tournaments.config import read_config
 from pinochle_ai._tournaments.decks import decks_from
-from pinochle_ai._tournaments.entrants.entrant import entrant_of
-from pinochle_ai._tournaments.entrants.plan import Plan
-from pinochle_ai._tournaments.games.engine import Engine
-from pinochle_ai._tournaments.games.guest import ForfeitError
+from pinochle_ai._tournaments.plan import Plan
 
 CLASSES = [value for value in vars(_engine).values() if type(value) is type(pa.Deal)]
 ODD = [
@@ -126,13 +126,16 @@ def test_mutated_toml_files(tmp_path):
     assert 0.01 < outcomes(plan, (mutated(text, rng) for _ in range(800))) < 0.8
 
 
-@pytest.mark.parametrize("form", ["{}\n{}\n", 'deck,note\n"{}",a\n"{}",b\n', '{{"deck": "{}"}}\n"{}"\n'])
-def test_mutated_files_of_decks(form, tmp_path):
-    file, text, rng = tmp_path / "decks", form.format(pa.Deal(1).deck, pa.Deal(2).deck), random.Random(4)
+@pytest.mark.parametrize(
+    ("name", "form"),
+    [("a", "{}\n{}\n"), ("a.csv", 'deck,note\n"{}",a\n"{}",b\n'), ("a.jsonl", '{{"deck": "{}"}}\n"{}"\n')],
+)
+def test_mutated_files_of_decks(name, form, tmp_path):
+    file, text, rng = tmp_path / name, form.format(pa.Deal(1).deck, pa.Deal(2).deck), random.Random(4)
 
     def read(damaged):
         file.write_bytes(damaged.encode(errors="surrogatepass"))
-        assert all(pa.Deal(deck=deck).deck == deck for deck in decks_from(file))
+        assert all(pa.Deal(deck=deck).deck == deck for deck in decks_from(file)[0])
 
     assert 0.01 < outcomes(read, (mutated(text, rng) for _ in range(500))) < 0.8
 

@@ -10,7 +10,8 @@ from pathlib import Path
 import pytest
 from click.testing import CliRunner
 
-from pinochle_ai import _bench, _comparison, _engine
+from pinochle_ai import _bench, _engine
+from pinochle_ai._bench import comparison
 from pinochle_ai._cli import main
 
 # A change that means to alter results states the new signature here, and says why in its commit.
@@ -57,7 +58,7 @@ def verdicts(pace, noise, machine=1):
         return {"rounds": rounds, "per_second": {"deals": max(rounds["deals"])}}
 
     return Counter(
-        _comparison.against_saved(run(pace, machine), run(1, 1))["deals"]["verdict"] for _ in range(200)
+        comparison.against_saved(run(pace, machine), run(1, 1))["deals"]["verdict"] for _ in range(200)
     )
 
 

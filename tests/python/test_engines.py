@@ -1,3 +1,4 @@
+import itertools
 import json
 import shlex
 import subprocess
@@ -5,7 +6,7 @@ import sys
 
 import pytest
 from engine_support import ROOT
-from tournament_support import PINOCHLE, cli, cli_json, deals, refusal, wait_until
+from tournament_support import PINOCHLE, cli, cli_json, deals, refusal, user, wait_until
 
 import pinochle_ai as pa
 
@@ -25,7 +26,10 @@ for line in sys.stdin:
     if message["type"] == "turn":
         if games == 2 and len(message["legal"]) < 4:
             FAULT
-        print(json.dumps({"action": message["legal"][0]}), flush=True)
+        print(json.dumps({"action": message["legal"][int(os.environ.get("BOT_PICK", 0))]}), flush=True)
+time.sleep(float(os.environ.get("BOT_SAVES", 0)))
+with open("heard.log", "a") as log:
+    print(json.dumps({"type": "saved", "pid": os.getpid()}), file=log)
 """
 
 
@@ -62,7 +66,7 @@ def test_our_agent_as_an_engine_plays_the_same_deals(rules, tmp_path):
     assert deals(tmp_path / "direct.db") == deals(tmp_path / "served.db")
 
 
-def test_the_wrapper_rebuilds_every_view_and_finish(tmp_path):
+def test_a_served_agent_gets_every_view_and_finish(tmp_path):
     (tmp_path / "logger.py").write_text(
         "import pickle, pinochle_ai as pa\n"
         "class A:\n"
@@ -73,18 +77,38 @@ def test_the_wrapper_rebuilds_every_view_and_finish(tmp_path):
         "        self.finish(view); print('noise')\n"
         "        return pa.agent('greedy').act(view)\n"
     )
-    (tmp_path / "wrapper.py").write_text(cli("engine", "--wrapper").stdout)
     own = f"{tmp_path}/logger.py::A:log={tmp_path}/"
-    wrapped = "engine:cmd=" + shlex.join([sys.executable, f"{tmp_path}/wrapper.py", own + "wrapped"])
-    for spec in (own + "direct", wrapped):
-        pa.tournament([spec, "greedy"], pairs=2, rules="american", workers=1)
-    assert (tmp_path / "direct").read_text() == (tmp_path / "wrapped").read_text() != ""
+    for spec in (own + "direct", served(own + "served")):
+        pa.tournament([spec, "greedy"], pairs=4, rules="american", workers=1)
+    direct, as_engine = (sorted((tmp_path / name).read_text().split()) for name in ("direct", "served"))
+    assert direct == as_engine != []
+
+
+@pytest.mark.parametrize("fault", ["raise", "exit", "nothing"])
+def test_a_served_agent_forfeits_for_the_same_reasons(fault):
+    spec = user(f"Faulty:fault={fault}")
+    direct, as_engine = (
+        pa.tournament({"a": one, "b": "greedy"}, pairs=2, unit="deal", workers=1)
+        for one in (spec, served(spec))
+    )
+    assert direct.forfeits == as_engine.forfeits != []
+
+
+def test_a_served_agents_errors_outside_act_are_treated_as_in_a_direct_game(tmp_path):
+    (tmp_path / "mine.py").write_text(
+        "class Sore:\n def act(self, view): return view.legal_actions()[0]\n def finish(self, view): 1 / 0\n"
+        "class Full:\n def act(self, view): open('/dev/full', 'wb', 0).write(b'x')"
+    )
+    options = ("random", "--pairs", 1, "--workers", 1)
+    assert cli_json("tournament", served(f"{tmp_path}/mine.py::Sore"), *options)["forfeits"] == []
+    assert "the machine failed" in refusal("tournament", served(f"{tmp_path}/mine.py::Full"), *options)
 
 
 def test_an_engine_hears_only_its_own_cards_and_stays_alive(bot, tmp_path):
-    pa.tournament([bot(), "greedy"], pairs=1, unit="deal", workers=1, db="t.db")
-    messages = heard(tmp_path)[1:]  # the first start only asks for its version
-    assert len({message["pid"] for message in messages}) == 1
+    pa.tournament([bot(), "greedy"], pairs=3, unit="deal", workers=1, db="t.db")
+    messages = heard(tmp_path)[2:]  # the first start only asks for its version
+    seats = {(message["pid"], message["player"]) for message in messages if message["type"] == "deal"}
+    assert len(seats) == len({message["pid"] for message in messages}) == 2
     deck = deals(tmp_path / "t.db")[0][7].split()
     first = messages[: [message["type"] for message in messages].index("end") + 1]
     assert [message["type"] for message in first[:3]] == ["hello", "game", "deal"]
@@ -106,6 +130,7 @@ def test_an_engine_hears_only_its_own_cards_and_stays_alive(bot, tmp_path):
     ("fault", "reason"),
     [
         ("os._exit(3)", "exit status 3"),
+        ("subprocess.Popen(['sleep', '99']); os._exit(3)", "exit status 3"),
         ("os.kill(os.getpid(), 11)", "signal 11"),
         (
             "print(subprocess.Popen(['sleep', '99']).pid, file=open('child', 'w')); time.sleep(99)",
@@ -134,6 +159,31 @@ def test_an_engine_that_ends_between_games_loses_none(bot, monkeypatch):
     assert pa.tournament([bot(), "random"], pairs=4, unit="deal", workers=1).forfeits == []
 
 
+@pytest.mark.parametrize("command", [("tournament", "--pairs", 3), ("sprt", "--elo1", 200)], ids=str)
+def test_every_engine_gets_time_to_finish_when_its_input_ends(command, bot, tmp_path, monkeypatch):
+    monkeypatch.setenv("BOT_SAVES", "0.6")
+    cli(*command, bot(), "greedy", "--unit", "deal", "--workers", 2)
+    started, saved = (
+        {one["pid"] for one in heard(tmp_path) if one["type"] == kind} for kind in ("hello", "saved")
+    )
+    assert started == saved
+
+
+def test_starting_up_takes_nothing_from_the_timeout(bot, tmp_path):
+    spec = bot()
+    (path := tmp_path / "my bot").write_text(
+        path.read_text().replace("games = 0", "games = 0; time.sleep(1)")
+    )
+    assert pa.tournament([spec, "random"], pairs=1, unit="deal", workers=1, timeout=0.7).forfeits == []
+
+
+def test_idle_engines_are_unloaded_in_a_large_field(bot, tmp_path):
+    spec = bot()
+    pa.tournament([f"{spec} {number}" for number in range(7)], pairs=1, unit="deal", workers=1)
+    changes = [{"hello": 1, "saved": -1}.get(message["type"], 0) for message in heard(tmp_path)]
+    assert max(itertools.accumulate(changes)) <= 10
+
+
 def test_a_rebuilt_engine_is_another_agent(bot, monkeypatch):
     command = ("sprt", bot(), "random", "--unit", "deal", "--pairs", 2, "--workers", 1, "--db", "t.db")
     cli(*command)
@@ -141,6 +191,9 @@ def test_a_rebuilt_engine_is_another_agent(bot, monkeypatch):
     monkeypatch.setenv("BOT_VERSION", "2")
     assert "version" in refusal(*command)
     monkeypatch.delenv("BOT_VERSION")
+    monkeypatch.setenv("BOT_PICK", "-1")
+    assert "now moves differently" in refusal(*command)
+    monkeypatch.delenv("BOT_PICK")
     bot("pass  # better now")
     assert "checksum" in refusal(*command)
 

@@ -7,7 +7,10 @@ import pytest
 from engine_support import ROOT
 
 ROOMS = ["common", "solver", "playout", "networks", "belief", "agents", "analysis", "training", "arena"]
-TOURNAMENT_ROOMS = ["entrants", "store", "games", "statistics", "reports"]
+PACKAGE = ROOT / "bindings/pinochle_ai"
+PYTHON_FOLDERS = ["_common", "_agents", "_learning", "_storage", "_tournaments", "_analysis", "_training"]
+PYTHON_FOLDERS += ["_exploit", "_bench", "_web", "_cli", "interop"]
+TOURNAMENT_ROOMS = ["games", "statistics", "reports"]
 
 
 def rooms_used(folder, pattern, naming):
@@ -30,9 +33,18 @@ def test_public_headers_need_only_public_headers():
     assert not rooms_used(ROOT / "core", "*.[ch]pp", r'#include "pinochle/(search)/')
 
 
+def test_a_folder_of_the_package_uses_only_those_before_it():
+    loose = {path.name for path in PACKAGE.glob("*.py*")}
+    assert loose == {"__init__.py", "__main__.py", "stats.py", "_engine.py", "_engine.pyi"}
+    assert {path.parent.name for path in PACKAGE.glob("*/__init__.py")} == {*PYTHON_FOLDERS, "_native"}
+    for number, folder in enumerate(PYTHON_FOLDERS):
+        used = rooms_used(PACKAGE / folder, "*.py", r"(?:from|import) pinochle_ai(?:\.| import )(\w+)")
+        assert used - {"_engine", "stats"} <= set(PYTHON_FOLDERS[: number + 1]), folder
+
+
 def test_a_room_of_the_tournaments_uses_only_those_before_it():
     for number, room in enumerate(TOURNAMENT_ROOMS):
-        folder = ROOT / "bindings/pinochle_ai/_tournaments" / room
+        folder = PACKAGE / "_tournaments" / room
         used = rooms_used(folder, "*.py", r"from pinochle_ai\._tournaments\.(\w+)")
         assert used & {*TOURNAMENT_ROOMS, "api"} <= set(TOURNAMENT_ROOMS[: number + 1]), room
 

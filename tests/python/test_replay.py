@@ -24,9 +24,9 @@ def db(tmp_path_factory):
     return path
 
 
-def written(folder, text, encoding="utf-8"):
-    (folder / "deals.txt").write_bytes(text.encode(encoding))
-    return folder / "deals.txt"
+def written(folder, text, encoding="utf-8", name="deals.jsonl"):
+    (folder / name).write_bytes(text.encode(encoding))
+    return folder / name
 
 
 def example(actions):
@@ -72,7 +72,10 @@ def test_a_spreadsheets_csv_is_read(db, tmp_path, encoding):
     rows = [[f"{cell},00" if cell.isdigit() else cell.lower() for cell in row] for row in rows]
     text = io.StringIO()
     csv.writer(text, delimiter=";").writerows([["Club night"], [], map(str.upper, header), *rows, [""] * 9])
-    assert cli("replay", written(tmp_path, text.getvalue(), encoding)).stdout == cli("replay", db).stdout
+    assert (
+        cli("replay", written(tmp_path, text.getvalue(), encoding, "deals.CSV")).stdout
+        == cli("replay", db).stdout
+    )
 
 
 @pytest.mark.parametrize(
@@ -111,14 +114,29 @@ def test_a_bad_line_is_named_with_the_cause(tmp_path, line, reason):
 
 def test_a_damaged_deal_is_never_taken_for_a_comment_or_a_title(db, tmp_path):
     rows = db.with_suffix(".csv").read_text().replace("\n1,", "\n#REF!,", 1)
-    assert "line 2: its format" in refusal("replay", written(tmp_path, rows))
+    assert "line 2: its format" in refusal("replay", written(tmp_path, rows, name="deals.csv"))
     lines = db.with_suffix(".jsonl").read_text()[1:]
     assert "line 1: not JSON" in refusal("replay", written(tmp_path, lines))
 
 
 def test_other_files_are_refused(tmp_path):
-    assert "holds no deals" in refusal("replay", written(tmp_path, "Dear diary\n"))
+    assert "holds no deals" in refusal("replay", written(tmp_path, "Dear diary\n", name="diary.csv"))
+    assert "ends in .jsonl" in refusal("replay", written(tmp_path, json.dumps(FIELDS), name="deals.txt"))
     assert "cannot read" in refusal("replay", tmp_path / "missing.jsonl")
+
+
+@pytest.mark.parametrize("comment", ["#deck,actions", '#"deck": a new one', "# hand: a poor one"])
+def test_no_word_in_a_file_decides_how_it_is_read(comment, tmp_path):
+    record = written(tmp_path, f"{comment}\n{example(6).view(example(6).player).to_record()}", name="r.txt")
+    assert "Deal 1: " in cli("replay", record).stdout
+    assert "Points to come" in cli("analyse", record, "--agent", "flat:iterations=12").stdout
+    decks = written(tmp_path, f"{comment}\n{FIELDS['deck']}\n", name="decks.txt")
+    assert pa.tournament(["greedy", "random"], decks=decks, workers=1).pairings[0].pairs == 1
+
+
+def test_a_saved_match_is_read_under_any_name(tmp_path):
+    cli("play", "random", "--save", tmp_path / "friday")
+    assert "Deal 1: you v random" in cli("replay", tmp_path / "friday").stdout
 
 
 def test_a_review_prices_a_passed_meld_and_is_exact_in_the_playoff():

@@ -8,7 +8,7 @@ from tournament_support import DATA, cli, cli_json, refusal
 import pinochle_ai as pa
 from pinochle_ai._analysis.moves import moves_of
 from pinochle_ai._analysis.review import Review, review
-from pinochle_ai._intervals import Estimate
+from pinochle_ai._common.intervals import Estimate
 
 REVIEWER = "champion:iterations=60"
 START = "hand: AH KH QH 9H AS QS JS AD JD 10C KC 9C\nupcard: 10H\n"
@@ -115,7 +115,7 @@ def test_each_declaration_after_a_free_dix_has_its_own_moment(tmp_path):
         (["analyse", "--deal", "2"], "has no deal 2"),
         (["replay", "--review", "--agent", "oracle"], "cheats needs the cards of both"),
         (["replay", "--record", "1"], "needs the cards of both"),
-        (["tournament", "greedy", "random", "--decks"], "has no deck"),
+        (["tournament", "greedy", "random", "--decks"], "line 1: 'hand:' is not a card"),
     ],
 )
 def test_what_one_side_cannot_tell_is_refused(record, arguments, reason):

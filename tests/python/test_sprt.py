@@ -40,3 +40,16 @@ def test_an_undecided_test_resumes_but_its_hypotheses_cannot_move(tmp_path):
 
 def test_bad_error_rates_are_refused():
     assert "alpha" in refusal("sprt", "greedy", "random", "--alpha", 0)
+
+
+def test_its_intervals_allow_for_its_stopping_wherever_they_are_shown(tmp_path):
+    duel, db = ["policy", "greedy"], tmp_path / "t.db"
+    [shown] = cli_json("sprt", *duel, *QUICK, "--db", db)["pairings"]
+    [fixed] = pa.tournament(duel, pairs=shown["pairs"], unit="deal").pairings
+    assert [shown] == (stored := pa.load_results(db)).to_dict()["pairings"]
+    for figure in ("score", "elo", "nelo", "points_per_deal"):
+        (low, high), plain = shown[f"{figure}_interval"], getattr(fixed, f"{figure}_interval")
+        assert shown[figure] == getattr(fixed, figure)
+        assert 1.4 < (high - low) / (plain[1] - plain[0]) < 1.8
+    assert stored.ratings[0].elo_interval == tuple(shown["elo_interval"])
+    assert "wherever it stops" in str(stored)

@@ -8,9 +8,11 @@ import pytest
 from tournament_support import query
 
 import pinochle_ai as pa
-from pinochle_ai import _intervals, stats
+from pinochle_ai import stats
+from pinochle_ai._common import intervals as _intervals
+from pinochle_ai._storage.store import Outcome
 from pinochle_ai._tournaments.statistics import ratings
-from pinochle_ai._tournaments.statistics.sprt import Points, Result, SequentialTest, Wins
+from pinochle_ai._tournaments.statistics.sprt import Points, SequentialTest, Wins
 
 SCORES = np.array([0, 0.25, 0.5, 0.75, 1])
 DEGENERATE = [
@@ -200,7 +202,7 @@ def test_the_sequential_test_keeps_its_error_rates(model):
     for chances, mistake in ((outcomes(0.5), "H1"), (better, "H0")):
         tests = [SequentialTest(Wins(0, elo1, model), 0.1, 0.1) for _ in range(200)]
         for test in tests:
-            test.add(Result(wins, 0, 2, 0, None) for wins in rng.choice(5, 1000, p=chances))
+            test.add(Outcome(wins, 2, 0, None) for wins in rng.choice(5, 1000, p=chances))
         assert all(test.accepted for test in tests)
         assert 0.03 <= np.mean([test.accepted == mistake for test in tests]) <= 0.13
 
@@ -212,6 +214,44 @@ def test_the_sequential_test_on_points_keeps_its_error_rates(differing, spread):
         tests = [SequentialTest(Points(0, 5, False), 0.1, 0.1) for _ in range(200)]
         for test in tests:
             margins = 2 * rng.normal(lead / differing, spread, 5000) * (rng.random(5000) < differing)
-            test.add(Result(2, 0, 2, margin, None) for margin in margins)
+            test.add(Outcome(2, 2, margin, None) for margin in margins)
         assert all(test.accepted for test in tests)
         assert np.mean([test.accepted == mistake for test in tests]) <= 0.13
+
+
+@pytest.mark.parametrize("score", [0.5, 0.55, 0.6, 0.8, 0.97])
+def test_intervals_of_wins_cover_where_a_sequential_test_stops(score):
+    rng, chances, found = np.random.default_rng(6), outcomes(score), []
+    for _ in range(300):
+        test = SequentialTest(Wins(0, 70, "logistic"), 0.1, 0.1)
+        test.add(Outcome(wins, 2, 0, None) for wins in rng.choice(5, 1000, p=chances))
+        found.append(stats._elo(test.evidence.counts, _intervals.share_under_stopping(test.pairs)))
+    assert coverage([f.score_interval for f in found], score) >= 0.95
+    assert (
+        coverage([opened(f.elo_interval, f.elo_unbounded) for f in found], _intervals.to_elo(score)) >= 0.95
+    )
+    assert coverage([f.nelo_interval for f in found], normalised(chances)) >= 0.95
+
+
+def test_a_confidence_sequence_holds_at_every_number_of_pairs_at_once():
+    pairs = np.arange(1, 3001)
+    means = np.random.default_rng(7).normal(size=(1000, 3000)).cumsum(axis=1) / pairs
+    errors = _intervals.Z / np.sqrt([n * _intervals.share_under_stopping(n) for n in pairs])
+    assert 0.95 <= (abs(means) <= errors).all(axis=1).mean() <= 0.985
+
+
+def test_joint_ratings_cover_where_pairings_share_their_decks():
+    """Each deck suits the first agent or does not, whoever it meets."""
+    rng, covered = np.random.default_rng(8), Counter()
+    for _ in range(400):
+        suited = 4 * rng.integers(0, 2, 100)
+        wins = {
+            ab: suited if ab[0] == 0 else 2 * rng.binomial(2, 0.5, 100)
+            for ab in itertools.combinations(range(5), 2)
+        }
+        counts = {ab: np.bincount(own, minlength=5).tolist() for ab, own in wins.items()}
+        decks = {ab: ratings.Dependence(1, list(enumerate(own))) for ab, own in wins.items()}
+        for name, dependences in (("by deck", decks), ("apart", None)):
+            low, high = ratings.fit(counts, 4, dependences)[0][1]
+            covered[name] += low <= 0 <= high
+    assert covered["apart"] / 400 < 0.85 < 0.93 <= covered["by deck"] / 400

@@ -92,7 +92,8 @@ def test_a_fault_forfeits_that_game_and_the_tournament_goes_on(fault, reason, tm
     assert query(db, "SELECT pair, game, seat FROM forfeits") == [(0, 1, 0), (1, 1, 0)]
     assert [deal[1:3] for deal in deals(db)] == [(0, 0), (1, 0)]
     assert results.pairings[0].counts[:2] == (0, 0)
-    assert results.pairings[0].points_per_deal is None
+    assert results.pairings[0].forfeited == (0, 2)
+    assert results.pairings[0].points_per_deal > 500
     [(deck, actions, stored_reason), _] = query(db, "SELECT deck, actions, reason FROM forfeits")
     deal = pa.Deal(deck=deck)
     for action in actions.split():

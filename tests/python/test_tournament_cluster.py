@@ -7,7 +7,7 @@ from contextlib import ExitStack, contextmanager
 
 import distributed
 import pytest
-from tournament_support import PINOCHLE, USER_AGENTS, cli, deals, running, stored_pairs, wait_until
+from tournament_support import PINOCHLE, USER_AGENTS, cli, deals, refusal, running, stored_pairs, wait_until
 
 from pinochle_ai._engine import SHIPPED_WEIGHTS
 from pinochle_ai._tournaments.games.cluster import ClusterPool
@@ -73,10 +73,13 @@ def test_a_cluster_that_loses_a_worker_and_then_its_scheduler_loses_no_deal(clus
 
 
 @contextmanager
-def local_cluster(workers, folder):
+def local_cluster(workers, folder, **scheduler):
     options = {"threads_per_worker": 1, "host": "127.0.0.1", "dashboard_address": "127.0.0.1:0"}
     with distributed.LocalCluster(
-        n_workers=workers, scheduler_kwargs={"dashboard": False}, local_directory=folder, **options
+        n_workers=workers,
+        scheduler_kwargs={"dashboard": False, **scheduler},
+        local_directory=folder,
+        **options,
     ) as started:
         yield started
 
@@ -91,6 +94,7 @@ def test_workers_get_the_weights_files_and_modules_that_an_agent_needs(tmp_path,
         "import beside, pinochle_ai as pa\n"
         "class A:\n"
         " def __init__(self, model):\n"
+        "  self.uses_files = [model, 'mine.weights']\n"
         "  self.n, self.inner = beside.pick(model), pa.agent('policy:weights=mine.weights', 1)\n"
         " def act(self, view):\n"
         "  return self.inner.act(view) if view.trick % 2 else view.legal_actions()[self.n]"
@@ -127,3 +131,24 @@ def test_an_empty_cluster_is_mentioned_and_an_adaptive_one_is_asked_to_grow(tmp_
         started.scale(1)
         wait_until(lambda: started.scheduler.n_tasks > 30)
         wait_until(lambda: started.scheduler.adaptive_target() > 1)
+
+
+@pytest.mark.parametrize("deaths", [1, 2])
+def test_a_batch_whose_worker_died_is_submitted_again_a_bounded_number_of_times(
+    deaths, tmp_path, monkeypatch
+):
+    monkeypatch.setattr("pinochle_ai._tournaments.games.cluster._ATTEMPTS", 2)
+    (tmp_path / "mine.py").write_text(
+        "import os\nclass A:\n def act(self, view):\n"
+        f"  with open('{tmp_path}/deaths', 'a', buffering=1) as deaths:\n"
+        f"   if deaths.tell() < {deaths}: print(file=deaths); os.kill(os.getppid(), 9)\n"
+        "  return view.legal_actions()[0]"
+    )
+    command = ["tournament", f"{tmp_path}/mine.py::A", "random", "--unit", "deal", "--pairs", 1]
+    with local_cluster(1, tmp_path, allowed_failures=0) as started:
+        command += ["--db", tmp_path / "t.db", "--scheduler", started.scheduler_address]
+        if deaths == 1:
+            cli(*command)
+        else:
+            assert "a batch lost its worker 2 times" in refusal(*command)
+    assert len(deals(tmp_path / "t.db")) == (2 if deaths == 1 else 0)

@@ -135,7 +135,7 @@ def test_a_disk_without_locks_is_not_called_full(tmp_path):
 
 def test_the_next_export_removes_a_killed_ones_draft_but_not_a_living_ones(db):
     writer = (
-        "import sys, time, pathlib; from pinochle_ai._files import replacing\n"
+        "import sys, time, pathlib; from pinochle_ai._common.files import replacing\n"
         "with replacing(pathlib.Path(sys.argv[1])) as draft: draft.write_text('half'); time.sleep(99)"
     )
 
@@ -164,13 +164,12 @@ def test_another_release_resumes_while_its_agents_play_the_same(db, tmp_path):
     assert "greedy plays in another way in this release" in refusal(*COMMAND, "--db", db)
 
 
-@pytest.mark.parametrize("sample", ["resumable-v1.db", "identities-v1.db"])
-def test_the_stored_samples_extend_to_the_games_of_an_unbroken_run(sample, tmp_path):
-    """The first was stored before agents had identities, when names were escaped more."""
+@pytest.mark.parametrize(("sample", "space"), [("resumable-v1.db", r"\xa0"), ("identities-v1.db", "\xa0")])
+def test_the_stored_samples_extend_to_the_games_of_an_unbroken_run(sample, space, tmp_path):
     db, unbroken = shutil.copy(DATA / sample, tmp_path / "t.db"), tmp_path / "unbroken.db"
     stored = deals(db)
     agents = {
-        "a\N{NO-BREAK SPACE}search": "ismcts:iterations=10,rollout=greedy",
+        f"a{space}search": "ismcts:iterations=10,rollout=greedy",
         "own": f"{DATA}/stored_agent.py::Nth:n=-1",
         "chance": "random",
     }
@@ -182,50 +181,9 @@ def test_the_stored_samples_extend_to_the_games_of_an_unbroken_run(sample, tmp_p
     assert figures(db) | {"version": None} == figures(unbroken) | {"version": None}
 
 
-@pytest.mark.parametrize("spec", ["policy", "flat:iterations=20,prior=on"])
-def test_a_run_of_the_first_networks_resumes_under_their_name(spec, tmp_path):
-    named = f"{spec}{',' if ':' in spec else ':'}weights=standard-1"
-    db, unbroken = tmp_path / "t.db", tmp_path / "unbroken.db"
-
-    def command(agent, pairs, db):
-        return "tournament", agent, *COMMAND[2:], "--pairs", pairs, "--db", db
-
-    cli(*command(named, 1, db))
-    # As it was stored while they were the default.
-    change_config(db, "agents[0].name", spec)
-    change_config(db, "agents[0].options.weights", "")
-    query(db, f"UPDATE pairings SET a = '{spec}'")
-    assert "add weights=standard-1" in refusal(*command(spec, 2, db))
-    cli(*command(named, 2, db))
-    cli(*command(named, 2, unbroken))
-    assert [deal[:4] + deal[-12:] for deal in deals(db)] == [
-        deal[:4] + deal[-12:] for deal in deals(unbroken)
-    ]
-
-
-def test_a_run_of_the_first_champion_resumes_with_its_options(tmp_path):
+def test_a_run_of_an_agent_that_has_since_changed_opens_but_does_not_resume(tmp_path):
     db = shutil.copy(DATA / "champion-v1.db", tmp_path / "t.db")
-    stored = deals(db)
-
-    def command(agent, db):
-        return "tournament", agent, "greedy", "--unit", "deal", "--pairs", 2, "--db", db
-
-    hint = "particles=0,weights=standard-1"
-    assert hint in refusal(*command("champion:iterations=20", db))
-    cli(*command(f"champion:iterations=20,{hint}", db))
-    cli(*command(f"champion:iterations=20,{hint}", tmp_path / "unbroken.db"))
-    unbroken = [deal[-12:] for deal in deals(tmp_path / "unbroken.db")]
-    assert [deal[-12:] for deal in deals(db)] == unbroken
-    assert [deal[-12:] for deal in stored] == unbroken[:2]
-
-
-@pytest.mark.parametrize(("inner", "resumes"), [("policy", False), ("policy:weights=standard-1", True)])
-def test_a_file_without_identities_does_not_mix_in_later_networks(inner, resumes, tmp_path):
-    (tmp_path / "mine.py").write_text(
-        f"import pinochle_ai as pa\ninner = pa.agent({inner!r})\n"
-        "class A:\n def act(self, view): return inner.act(view)"
+    assert "champion plays in another way" in refusal(
+        "tournament", "champion:iterations=20", *COMMAND[1:2], *COMMAND[3:], "--db", db
     )
-    command = ["tournament", f"{tmp_path}/mine.py::A", *COMMAND[2:], "--db", tmp_path / "t.db", "--pairs"]
-    cli(*command, 1)
-    query(tmp_path / "t.db", "UPDATE config SET json = json_remove(json, '$.agents[0].identity')")
-    assert ("default networks were others" in cli(*command, 2, status=not resumes).stderr) != resumes
+    assert len(pa.load_results(db).to_frame()) == 2

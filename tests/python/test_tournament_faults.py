@@ -1,6 +1,7 @@
 """A forfeit is only for what the agent did."""
 
 import os
+import resource
 import signal
 import subprocess
 import sys
@@ -175,11 +176,11 @@ def test_an_agent_may_use_multiprocessing(method):
 @pytest.mark.parametrize("megabytes", [1000, 1])
 def test_loads_of_an_agent_do_not_grow_with_the_pairs(megabytes, monkeypatch):
     monkeypatch.setattr(coordinator, "_MEGABYTES_OF_HOSTS", megabytes)
-    monkeypatch.setattr(coordinator, "_FEWEST_HOSTS", 2)
+    monkeypatch.setattr(coordinator, "_FEWEST_HOSTS", 4)
     write_agent(LAST, top="print(file=open('loads', 'a'), flush=True)")
     pa.tournament([f"mine.py::Mine:k={k}" for k in range(4)], pairs=12, unit="deal", workers=1)
-    # Once each to be surveyed, and then once each, or at most once a pairing if they do not fit in memory.
-    assert len(Path("loads").read_text()) <= 4 + (4 if megabytes == 1000 else 12)
+    # Once each to be surveyed, and then once a seat: for each pairing, if they do not fit in memory.
+    assert len(Path("loads").read_text()) <= 4 + (8 if megabytes == 1000 else 24)
 
 
 @pytest.mark.parametrize(
@@ -204,3 +205,22 @@ def test_python_exits_cleanly_while_a_daemon_thread_is_in_the_engine(work):
     )
     finished = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True)
     assert (finished.returncode, finished.stderr) == (0, "")
+
+
+@pytest.mark.parametrize(("hard", "fits"), [(1024, True), (80, False)])
+def test_many_workers_fit_the_limit_on_open_files_or_name_it(hard, fits):
+    command = [
+        *PINOCHLE,
+        "tournament",
+        "ismcts:ms=1",
+        "random",
+        "--unit",
+        "deal",
+        "--pairs",
+        16,
+        "--workers",
+        16,
+    ]
+    with running(*command, preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_NOFILE, (24, hard))) as run:
+        _, message = run.communicate()
+    assert (run.returncode == 0, "open files, and the limit is 80" in message) == (fits, not fits)

@@ -9,8 +9,8 @@ import pytest
 from tournament_support import PINOCHLE, cli, query, refusal, running
 
 import pinochle_ai as pa
-from pinochle_ai._text import spreadsheet_text, unguarded
-from pinochle_ai._tournaments.reports import progress
+from pinochle_ai._common import progress
+from pinochle_ai._common.text import spreadsheet_text, unguarded
 
 TYPED = [
     "نرم\N{ZERO WIDTH NON-JOINER}افزار",
@@ -34,9 +34,9 @@ def test_a_sweep_is_shown_with_its_near_end_alone(tmp_path):
         assert not re.search(rf"\b{sweeps[0].elo_interval[1]:.0f}\b", shown)
     assert "Joint Elo above greedy" in str(results)
     assert "Joint Elo above random" in str(pa.load_results(db, anchor="random"))
-    ratings = results.to_dict()["ratings"]  # programs keep their anchor
-    assert [rating["elo_unbounded"] for rating in ratings] == ["above", "above", None]
-    assert ratings[-1] | {"agent": "random", "elo": 0} == ratings[-1]
+    ratings = results.to_dict()["ratings"]
+    assert [rating["elo_unbounded"] for rating in ratings] == [None, None, "below"]
+    assert ratings[1] | {"agent": "greedy", "elo": 0, "elo_interval": None} == ratings[1]
 
 
 def test_names_are_stored_shown_and_read_back_as_typed(tmp_path):

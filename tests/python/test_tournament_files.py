@@ -10,6 +10,7 @@ import pytest
 from tournament_support import DATA, USER_AGENTS, cli, cli_json, refusal, user
 
 import pinochle_ai as pa
+from pinochle_ai._common.files import replacing
 
 SAMPLE = DATA / "tournament-v1.db"
 NAMES = ["=1+1", "<script>alert(1)</script>", "[bold]red[/b] \x1b[2J\n:smile:", 'é,";@x']
@@ -45,7 +46,7 @@ def test_each_exported_line_replays_to_its_result(tmp_path):
 
 
 def test_an_export_longer_than_one_read_has_every_deal_once(tmp_path, monkeypatch):
-    monkeypatch.setattr("pinochle_ai._tournaments.store.store._ROWS_A_READ", 3)
+    monkeypatch.setattr("pinochle_ai._storage.store._ROWS_A_READ", 3)
     assert exported(SAMPLE, tmp_path / "t.csv").read_text() == (DATA / "export-v1.csv").read_text()
 
 
@@ -68,16 +69,22 @@ def test_the_sample_database_gives_the_sample_summary():
     def rounded(text):
         return json.loads(text, parse_float=lambda number: round(float(number), 5))
 
+    def known(figures):
+        """The sample has no points or times for a pairing in which every pair has a forfeit."""
+        return {key: value for key, value in figures.items() if value is not None}
+
     found = rounded(json.dumps(pa.load_results(SAMPLE).to_dict()))
     sample = rounded((DATA / "summary-v1.json").read_text())
     # Every pairing is a sweep, whose nElo had a false far end, and whose ratings had other near ends.
     for table, corrected in (("pairings", "nelo_interval"), ("ratings", "elo_interval")):
         for old, new in zip(sample.pop(table), found[table], strict=True):
+            old = known(old) if table == "pairings" else old
             assert new | old | {corrected: new[corrected]} == new
     timing = sample.pop("timing")
     assert found["timing"]["seconds"] == timing["seconds"]
     assert all(
-        new | old == new for old, new in zip(timing["pairings"], found["timing"]["pairings"], strict=True)
+        new | known(old) == new
+        for old, new in zip(timing["pairings"], found["timing"]["pairings"], strict=True)
     )
     assert found | sample == found
 
@@ -90,6 +97,34 @@ def test_a_failed_export_loses_nothing(tmp_path):
     assert ".html" in refusal("report", db, "--to", tmp_path / "other.db")
     assert list(tmp_path.iterdir()) == [db]
     assert db.read_bytes() == SAMPLE.read_bytes()
+
+
+@pytest.mark.parametrize("mode", [0o600, 0o664])
+def test_a_rewritten_file_keeps_its_mode_and_its_draft_is_never_more_open(mode, tmp_path):
+    (file := tmp_path / "t.csv").touch()
+    file.chmod(mode)
+    with replacing(file) as draft:
+        assert draft.stat().st_mode & 0o777 & ~mode == 0
+    assert exported(SAMPLE, file).stat().st_mode & 0o777 == mode
+
+
+@pytest.mark.parametrize(
+    ("command", "name"),
+    [
+        (("report", "t.db"), "t.html"),
+        (("replay", "t.db", "--html"), "t.replay.html"),
+        (("train", "t", "--deals", 96, "--pairs", 2), "t.curve.json"),
+    ],
+)
+def test_a_default_name_replaces_only_our_own_file(command, name, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    shutil.copy(SAMPLE, "t.db")
+    (tmp_path / name).write_text(notes := "<!DOCTYPE html>\n<title>Pinochle notes</title>")
+    assert "not ours to replace" in refusal(*command)
+    assert (tmp_path / name).read_text() == notes
+    (tmp_path / name).unlink()
+    cli(*command)
+    cli(*command)
 
 
 def test_names_stay_text_in_the_terminal(odd_names):

@@ -1,47 +1,39 @@
-"""Python agents with many games in progress."""
+"""Which games a Python agent has in progress, and in which process."""
 
 import pytest
 from tournament_support import deals
 
 import pinochle_ai as pa
-from pinochle_ai._tournaments.entrants.entrant import entrant_of
-from pinochle_ai._tournaments.entrants.plan import Conditions
+from pinochle_ai._agents.entrant import entrant_of
 from pinochle_ai._tournaments.games import flights
-from pinochle_ai._tournaments.games.hosts import Host
+from pinochle_ai._tournaments.plan import Conditions
 
 AGENTS = """
-import random
+import os, random
 
-class Plain:
-    moves = 0
+class Watched:
+    latest = None
 
-    def act(self, view):
-        self.moves += 1
-        legal = view.legal_actions()
-        return legal[self.moves % len(legal)]
-
-class Lucky:
-    def act(self, view):
-        import numpy as np
-        legal = view.legal_actions()
-        return legal[np.random.randint(len(legal))] if view.trick == 9 else random.choice(legal)
-
-class Shared:
     def __init__(self):
-        Shared.moves = 0
+        Watched.latest = self
 
     def act(self, view):
-        Shared.moves += 1
-        legal = view.legal_actions()
-        return legal[Shared.moves % len(legal)]
+        assert Watched.latest is self
+        return view.legal_actions()[0]
 
-class Logging(Plain):
-    def act(self, view):
-        open(__file__ + ".log", "a").close()
-        return super().act(view)
+    def finish(self, view):
+        print(os.getpid(), view.player, view.to_record().split("\\n")[1], file=open(__file__ + ".seen", "a"))
 
-class Declining(Plain):
-    one_game_at_a_time = True
+class Remembering(Watched):
+    decks = set()
+
+    def act_batch(self, views):
+        for view in views:
+            if view.trick == 1 and view.phase != "meld":
+                assert str(view.hand) not in self.decks, "again"
+                self.decks.add(str(view.hand))
+            assert (view.trump, view.trick) != ("H", 20), "hearts"
+        return [view.legal_actions()[0] for view in views]
 
 class Lowest:
     def act(self, view):
@@ -102,25 +94,18 @@ def own(tmp_path):
     return f"{tmp_path}/mine.py::"
 
 
-@pytest.mark.parametrize(
-    ("name", "interleaves"),
-    [("Plain", True), ("Lucky", True), ("Shared", False), ("Logging", False), ("Declining", False)],
-)
-def test_games_take_turns_only_if_they_stay_the_same(own, name, interleaves):
-    entrants, terms = (
-        (entrant_of(own + name), entrant_of("random")),
-        Conditions(pa.Rules(), "deal", (0, 0), 30, ""),
-    )
-    starts = [(n % 2, (n, n + 1, n + 2), None) for n in range(20)]
-    host = Host(entrants[0], 30)
-    sides = [host, entrants[1].built_in()]
-    try:
-        together = flights.all_played(sides, entrants, starts, terms)
-        alone = [flights.play(sides, entrants, [start], terms)[0] for start in starts]
-    finally:
-        host.close()
-    assert host.interleaves is interleaves
-    assert [game.deals for game in together] == [game.deals for game in alone]
+@pytest.mark.parametrize("decks", [None, [pa.Deal(seed) for seed in range(40)]], ids=["shuffled", "given"])
+def test_plain_act_has_one_game_at_a_time_and_no_process_meets_a_deck_twice(own, decks, tmp_path):
+    agents = ["random", own + "Watched", "greedy"]
+    assert pa.tournament(agents, pairs=40, unit="deal", workers=2, decks=decks).forfeits == []
+    seen = (tmp_path / "mine.py.seen").read_text().splitlines()
+    assert len(seen) == len(set(seen)) == 160
+    assert len({line.split()[0] for line in seen}) == len({tuple(line.split()[:2]) for line in seen})
+
+
+def test_games_that_are_played_again_after_a_fault_get_a_new_process(own):
+    [forfeit] = pa.tournament([own + "Remembering", "random"], pairs=8, unit="deal", workers=1).forfeits
+    assert "hearts" in forfeit.reason
 
 
 def played(spec, db, **settings):

@@ -7,7 +7,7 @@ from tournament_support import cli, cli_json, deals, query, refusal
 
 import pinochle_ai as pa
 from pinochle_ai import _engine
-from pinochle_ai._intervals import mean_of
+from pinochle_ai._common.intervals import mean_of
 
 DUEL = ("policy", "greedy", "--unit", "deal", "--workers", 1)
 
@@ -92,11 +92,6 @@ def test_a_sequential_test_on_points_stops_at_the_same_pair_when_resumed(tmp_pat
     assert "less the luck" in cli(*command, tmp_path / "a.db").stdout
     assert "--on wins" in cli(*command, tmp_path / "a.db", "--elo1", 3, status=2).stderr
     assert "must be below" in refusal("sprt", *DUEL, "--on", "points", "--points1", -1)
-
-
-def test_a_sequential_test_on_points_stops_for_many_forfeits(tmp_path):
-    (tmp_path / "mine.py").write_text("class A:\n    def act(self, view): return None")
-    assert "forfeited" in refusal("sprt", f"{tmp_path}/mine.py::A", *DUEL[1:], "--on", "points")
 
 
 def test_tuning_maximises_the_points_less_luck():

@@ -9,10 +9,10 @@ import pytest
 from tournament_support import DATA, PINOCHLE, cli, deals, query, refusal, running, stored_pairs, wait_until
 
 import pinochle_ai as pa
-from pinochle_ai._tournaments.entrants.plan import Plan
+from pinochle_ai._storage.store import Store
 from pinochle_ai._tournaments.games import coordinator
 from pinochle_ai._tournaments.games.referee import play_batch
-from pinochle_ai._tournaments.store.store import Store
+from pinochle_ai._tournaments.plan import Plan
 
 FOUR = ["tournament", "greedy", "random", "ismcts:iterations=4", "ismcts:iterations=8", "--seed", 7]
 TWO = ["tournament", "greedy", "random", "--unit", "deal"]

@@ -1,19 +1,22 @@
 """More agents, given decks, several files, equal time, and reports for a paper."""
 
+import os
 import shutil
 import warnings
 from contextlib import closing
 from xml.etree import ElementTree
 
+import numpy as np
 import pytest
 from engine_support import DATA
 from tournament_support import cli, cli_json, deals, query, refusal
 
 import pinochle_ai as pa
+from pinochle_ai._common.intervals import mean_of
+from pinochle_ai._storage.merged import merged
+from pinochle_ai._storage.store import Store
 from pinochle_ai._tournaments.statistics.findings import Findings
 from pinochle_ai._tournaments.statistics.searches import Searches
-from pinochle_ai._tournaments.store.merged import merged
-from pinochle_ai._tournaments.store.store import Store
 
 FIELD = ["greedy", "ismcts:iterations=3", "random", "policy", "greedy:tempo=30"]
 DECKS = [pa.Deal(seed).deck for seed in range(3)]
@@ -57,7 +60,7 @@ def test_a_released_file_takes_more_agents(tmp_path):
     db = shutil.copy(DATA / "resumable-v1.db", tmp_path / "t.db")
     stored = deals(db)
     agents = {
-        "a\N{NO-BREAK SPACE}search": "ismcts:iterations=10,rollout=greedy",
+        r"a\xa0search": "ismcts:iterations=10,rollout=greedy",
         "own": f"{DATA}/stored_agent.py::Nth:n=-1",
         "chance": "random",
         "new": "greedy",
@@ -129,11 +132,44 @@ def test_several_files_are_rated_together_where_agents_match(tmp_path):
     assert both.counts == tuple(map(sum, zip(first.counts, other.counts[::-1], strict=True)))
     assert both.points_less_luck == pytest.approx((first.points_less_luck - other.points_less_luck) / 2)
     assert both.meld_points[0] == pytest.approx((first.meld_points[0] + other.meld_points[1]) / 2)
-    assert (both.iterations_per_move, len(found.shown_ratings)) == ((None, 3), 3)
+    assert (both.iterations_per_move, len(found.ratings)) == ((None, 3), 3)
     cli("report", a, b)
     assert "seeds 0, 1" in a.with_suffix(".html").read_text()
     play(FIELD[:2], c, rules="classic")
     assert "its rules is" in refusal("report", a, c)
+
+
+def test_different_games_on_one_deck_both_count_and_the_deck_is_the_unit(tmp_path):
+    class Fickle:
+        def act(self, view):
+            return view.legal_actions()[-(os.urandom(1)[0] % 2)]
+
+    dbs = [tmp_path / f"{name}.db" for name in "abc"]
+    own = [play([Fickle, "greedy"], db, pairs=40) for db in dbs]
+    forwards, backwards = together(*dbs, shutil.copy(dbs[0], tmp_path / "copy.db")), together(*dbs[::-1])
+    assert (forwards.played, forwards.ratings) == (backwards.played, backwards.ratings)
+    [whole] = forwards.played.values()
+    assert whole.counts == tuple(map(sum, zip(*(one.pairings[0].counts for one in own), strict=True)))
+    by_deck = np.mean([query(db, "SELECT margin / 2.0 FROM pairs") for db in dbs], axis=0).ravel()
+    assert whole.points_per_deal_interval == pytest.approx(mean_of(by_deck).interval, abs=0.5)
+    assert whole.score_interval == pytest.approx(pa.stats._elo(whole.counts, 1 / 3).score_interval)
+
+
+def test_users_agents_under_two_names_are_two(tmp_path):
+    for name in ("monday", "friday"):
+        play({name: f"{DATA}/stored_agent.py::Nth", "chance": "random"}, tmp_path / f"{name}.db", pairs=1)
+    found = together(tmp_path / "monday.db", tmp_path / "friday.db")
+    assert [agent["name"] for agent in found.config["agents"]] == ["friday", "chance", "monday"]
+
+
+@pytest.mark.parametrize("kind", ["db", "jsonl", "csv"])
+def test_stored_decks_bring_their_rules(kind, tmp_path):
+    play(FIELD[:2], source := tmp_path / "t.db", rules="classic:target=1500")
+    if kind != "db":
+        cli("export", source, "--to", source := source.with_suffix(f".{kind}"))
+    command = ("tournament", *FIELD[:2], "--decks", source, "--workers", 1)
+    assert pa.Rules(cli_json(*command)["rules"]["spec"]) == pa.Rules("classic", target=1500)
+    assert "were played under classic:target=1500" in refusal(*command, "--rules", "standard")
 
 
 def test_agents_that_no_games_link_are_named(tmp_path):

@@ -79,10 +79,3 @@ def test_a_checkpoint_and_a_curve_of_format_1_resume(tmp_path):
     curve = json.loads(train(tmp_path / "w", *QUICK, "--json").stdout)["curve"]
     assert [point["deals"] for point in curve] == [0, 96, 192, 288]
     assert curve[0] == {"deals": 0, "points_per_deal": -200.5, "error": 20.25}
-
-
-def test_a_run_against_the_first_networks_says_how_to_resume(tmp_path):
-    assert train(tmp_path / "w", *QUICK, "--against", "policy:weights=standard-1").exit_code == 0
-    assert (
-        "--against policy:weights=standard-1" in train(tmp_path / "w", *QUICK, "--against", "policy").stderr
-    )

@@ -5,9 +5,9 @@ import pytest
 from tournament_support import DATA, cli, cli_json, query, refusal, user
 
 import pinochle_ai as pa
+from pinochle_ai._storage.database import Database
 from pinochle_ai._tournaments import tuning
 from pinochle_ai._tournaments.ranges import Range
-from pinochle_ai._tournaments.store.database import Database
 
 SMALL = [
     "tune",
@@ -44,12 +44,10 @@ def test_a_resumed_search_equals_an_unbroken_one(tmp_path):
     assert "its pairs is 4, not 5" in refusal(*SMALL, "--pairs", 5, "--db", db)
 
 
-def test_a_users_agent_is_tuned_and_forfeits_void_a_trial():
+def test_a_users_agent_is_tuned():
     command = ["--against", "random", "--trials", 3, "--pairs", 2, "--workers", 1]
     shown = cli("tune", user("Careless:slips=1.0"), "--vary", "slips=0..1", *command).stdout
     assert pa.agent(shown.splitlines()[-1]).slips < 1
-    faulty = user("Faulty:fault=raise")
-    assert "every trial had a forfeit" in refusal("tune", faulty, "--vary", "fault=raise/nothing", *command)
 
 
 def test_ranges():
@@ -74,9 +72,10 @@ def test_a_bad_range_is_refused_before_any_game(vary, named, tmp_path):
     assert not list(tmp_path.iterdir())
 
 
-def test_a_new_database_has_the_samples_layout(tmp_path):
+@pytest.mark.parametrize("version", [1, 2])
+def test_a_new_database_has_the_samples_layout(version, tmp_path):
     cli(*SMALL, "--trials", 2, "--db", tmp_path / "new.db")
-    shutil.copy(DATA / "tuning-v1.db", tmp_path / "old.db")
+    shutil.copy(DATA / f"tuning-v{version}.db", tmp_path / "old.db")
     layouts = []
     for name in ("old.db", "new.db"):
         with closing(Database(tmp_path / name, tuning._FORMAT, None)) as database:
@@ -86,3 +85,11 @@ def test_a_new_database_has_the_samples_layout(tmp_path):
             )
     for old, new in zip(*layouts, strict=True):
         assert set(old) <= set(new)
+
+
+def test_a_tuning_of_format_1_resumes_and_gains_a_sample(tmp_path):
+    cli(*SMALL, "--trials", 2, "--db", db := tmp_path / "t.db")
+    query(db, "DROP TABLE sample")
+    query(db, "PRAGMA user_version = 1")
+    assert cli_json(*SMALL, "--trials", 3, "--db", db) == cli_json(*SMALL, "--trials", 3)
+    assert query(db, "SELECT count(*), user_version FROM sample, pragma_user_version") == [(1, 2)]

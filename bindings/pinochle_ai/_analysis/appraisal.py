@@ -7,9 +7,9 @@ searches gives honest intervals for the differences too, whichever agent searche
 import math
 from dataclasses import dataclass
 
-from pinochle_ai._agents import names_a_file, with_options
+from pinochle_ai._agents.specs import names_a_file, with_options
+from pinochle_ai._common.intervals import Estimate, mean_of
 from pinochle_ai._engine import Action, Agent, Deal, View, derive_seed, forgotten_in, guessed, lead_in_deal
-from pinochle_ai._intervals import Estimate, mean_of
 
 SEARCHES = 8
 _GUESSES = 32  # at forgotten cards, each with a search

@@ -9,10 +9,11 @@ from typing import Any
 import jinja2
 
 from pinochle_ai._analysis.moves import STOCK_TRICKS, Move, arranged, moves_of, start_of, trick_winner
-from pinochle_ai._analysis.records import SEATS
 from pinochle_ai._analysis.review import GRADES, Annotated, Review
 from pinochle_ai._analysis.terminal import figure
+from pinochle_ai._common import pages
 from pinochle_ai._engine import Card, Deal, Match, View, forgotten_in
+from pinochle_ai._storage.records import SEATS
 
 MOST_DEALS_ON_A_PAGE = 100
 
@@ -30,10 +31,7 @@ class _Side:
 
 @functools.cache
 def templates() -> jinja2.Environment:
-    loader = jinja2.PackageLoader("pinochle_ai._analysis", "templates")
-    environment = jinja2.Environment(
-        loader=loader, autoescape=True, trim_blocks=True, lstrip_blocks=True, undefined=jinja2.StrictUndefined
-    )
+    environment = pages.environment("pinochle_ai._analysis")
     environment.filters["figure"] = lambda *given: figure(*given).replace("+-", "±\u00a0")
     environment.globals |= {"GRADES": GRADES, "trick_winner": trick_winner}
     return environment

@@ -7,10 +7,10 @@ from typing import TYPE_CHECKING, Any, cast
 
 from pinochle_ai._analysis.appraisal import searcher
 from pinochle_ai._analysis.moves import takings
-from pinochle_ai._analysis.records import Record, read_records, record_of
 from pinochle_ai._analysis.review import REVIEWER, annotate
+from pinochle_ai._common.extras import require
 from pinochle_ai._engine import Deal, Match, View
-from pinochle_ai._extras import require
+from pinochle_ai._storage.records import Record, read_records, record_of
 from pinochle_ai._tournaments.results import Results
 
 if TYPE_CHECKING:

@@ -2,12 +2,12 @@
 
 from pathlib import Path
 
-from pinochle_ai._agents import agent
+from pinochle_ai._agents.specs import agent
 from pinochle_ai._analysis.levels import level_of
 from pinochle_ai._analysis.moves import PASS, Move, moves_of
 from pinochle_ai._analysis.saved import save_match
+from pinochle_ai._common.text import printable
 from pinochle_ai._engine import Action, Agent, Match, derive_seed
-from pinochle_ai._text import printable
 
 YOU = 0
 

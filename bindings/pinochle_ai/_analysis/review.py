@@ -7,9 +7,9 @@ from functools import cached_property
 
 from pinochle_ai._analysis.appraisal import Searches, is_match_at_stake, searcher
 from pinochle_ai._analysis.moves import Move, moves_of
-from pinochle_ai._analysis.records import Record
+from pinochle_ai._common.intervals import Estimate, mean_of
 from pinochle_ai._engine import Action, Agent, Deal, derive_seed, whole_luck
-from pinochle_ai._intervals import Estimate, mean_of
+from pinochle_ai._storage.records import Record
 
 REVIEWER = "champion:iterations=500,ms=400"
 _GUESSED_DEALS = 8

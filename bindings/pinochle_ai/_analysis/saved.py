@@ -5,9 +5,9 @@ from collections.abc import Mapping
 from pathlib import Path
 
 from pinochle_ai._analysis.moves import start_of
-from pinochle_ai._analysis.records import FORMAT, read_records
+from pinochle_ai._common.files import replacing
 from pinochle_ai._engine import Deal, Match, record
-from pinochle_ai._files import replacing
+from pinochle_ai._storage.records import FORMAT, read_records
 
 
 def line_of(deal: Deal, players: Mapping[str, object]) -> str:
@@ -37,7 +37,7 @@ def save_match(path: Path, match: Match, seed: int, opponent: str, cheats: bool)
 def load_match(path: Path) -> tuple[Match, int, str]:
     """The match, its seed, and the opponent's spec."""
     match, seed, opponent = None, 0, ""
-    for stored in read_records(path):
+    for stored in read_records(path, kind="json"):
         if match is None:
             text, agents = str(stored.fields.get("seed", "")), stored.fields.get("agents")
             if not (text.isascii() and text.isdigit() and agents):

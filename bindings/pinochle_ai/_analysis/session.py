@@ -11,8 +11,8 @@ from pinochle_ai._analysis import terminal
 from pinochle_ai._analysis.appraisal import appraise, is_match_at_stake
 from pinochle_ai._analysis.game import YOU, Game
 from pinochle_ai._analysis.moves import PASS, Move, trick_winner
+from pinochle_ai._common.text import printable
 from pinochle_ai._engine import Action, View, declarations_in
-from pinochle_ai._text import printable
 
 _HINTS = 5
 _LONGEST_ANSWER = 4096

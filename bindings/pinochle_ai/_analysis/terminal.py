@@ -9,10 +9,10 @@ import click
 from pinochle_ai._analysis.appraisal import Appraisal
 from pinochle_ai._analysis.moves import PASS, Move, arranged, start_of, takings, trick_winner
 from pinochle_ai._analysis.prospects import WORLDS, Line, Prospects
-from pinochle_ai._analysis.records import Record
 from pinochle_ai._analysis.review import GRADES, Annotated, Review
+from pinochle_ai._common.intervals import Estimate
 from pinochle_ai._engine import Action, Card, Deal, View, record
-from pinochle_ai._intervals import Estimate
+from pinochle_ai._storage.records import Record
 
 _SUITS = {"C": "clubs", "D": "diamonds", "H": "hearts", "S": "spades"}
 
@@ -36,11 +36,14 @@ def columns(rows: Sequence[Sequence[str]], alignments: str) -> Iterator[str]:
         yield "  ".join(cell + pad if side == "<" else pad + cell for cell, pad, side in cells).rstrip()
 
 
-def figure(estimate: Estimate, style: str = "z.1f", scale: float = 1) -> str:
+def figure(estimate: Estimate, style: str = "z.1f", scale: float = 1, least: float = -1) -> str:
+    """A `scale` of 100 is for a chance, which is at `least` 0, or for a difference of two."""
     if math.isnan(estimate.mean):
         return "not tried"
-    error = "?" if math.isinf(estimate.error) else f"{scale * estimate.error:.1f}"
-    return f"{scale * estimate.mean:{style}}" + (f" +-{error}" if estimate.error else "")
+    mean, error = f"{scale * estimate.mean:{style}}", estimate.error
+    if scale == 100 and math.isfinite(error) and (ends := estimate.within(least, 1)) != estimate.interval:
+        return "{} ({:z.1f} to {:z.1f})".format(mean, *(100 * end for end in ends))
+    return mean + (" +-?" if math.isinf(error) else f" +-{scale * error:.1f}" if error else "")
 
 
 def position(view: View) -> Iterator[str]:
@@ -64,7 +67,9 @@ def ranking(appraisals: Sequence[Appraisal], by: str = "points") -> Iterator[str
     rows = [["Action", "Points to come", "Win, %", "Behind" if by == "points" else "Behind, %"]]
     for one in appraisals:
         behind = "" if one is appraisals[0] else figure(one.behind, scale=scale)
-        rows.append([shown(one.action), figure(one.points, "+z.1f"), figure(one.win, scale=100), behind])
+        rows.append(
+            [shown(one.action), figure(one.points, "+z.1f"), figure(one.win, scale=100, least=0), behind]
+        )
     return columns(rows, "<>>>")
 
 

@@ -5,10 +5,10 @@ from dataclasses import dataclass
 from functools import partial
 from typing import cast
 
-from pinochle_ai._agents import AgentFile, construct, is_agent_class, names_a_file
-from pinochle_ai._agents import agent as agent_of
+from pinochle_ai._agents.specs import AgentFile, construct, is_agent_class, names_a_file
+from pinochle_ai._agents.specs import agent as agent_of
+from pinochle_ai._common.intervals import SWING, Interval, mean_of
 from pinochle_ai._engine import Action, Agent, Card, Deal, View, what_if_endings
-from pinochle_ai._intervals import SWING, Interval, mean_of
 
 _WIN_SWING = 0.25  # about what SWING points are worth in the chance to win
 
@@ -57,7 +57,7 @@ def what_if(
     gain = mean_of((a - b for a, b in zip(margins, other_margins, strict=True)), chancy * SWING)
     win_gain = mean_of((a - b for a, b in zip(chances, other_chances, strict=True)), chancy * _WIN_SWING)
     points = (mean_of(margins).mean, mean_of(other_margins).mean)
-    return WhatIf(gain.mean, gain.interval, win_gain.mean, win_gain.interval, points, len(margins))
+    return WhatIf(gain.mean, gain.interval, win_gain.mean, win_gain.within(-1, 1), points, len(margins))
 
 
 def _side(agent: object) -> Agent | Callable[[int], object]:
@@ -65,8 +65,7 @@ def _side(agent: object) -> Agent | Callable[[int], object]:
     if isinstance(agent, Agent):
         return agent
     if isinstance(agent, str) and names_a_file(agent):
-        file = AgentFile.read(agent)
-        return partial(construct, file.load(), file.options)
+        return AgentFile.read(agent).make
     if isinstance(agent, str):
         return cast(Agent, agent_of(agent, 0))
     if isinstance(agent, type) and is_agent_class(agent):

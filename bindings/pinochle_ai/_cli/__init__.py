@@ -6,7 +6,7 @@ from typing import Any
 
 import click
 
-from pinochle_ai._text import printable, say
+from pinochle_ai._common.text import printable, say
 
 # Listed here so that --help imports none of them.
 _COMMANDS = {

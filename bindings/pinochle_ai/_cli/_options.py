@@ -10,7 +10,7 @@ from typing import Any, TypeVar
 
 import click
 
-from pinochle_ai._tournaments.entrants.plan import UNITS
+from pinochle_ai._storage.configs import UNITS
 
 _F = TypeVar("_F", bound=Callable[..., Any])
 

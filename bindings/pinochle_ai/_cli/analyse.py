@@ -10,12 +10,12 @@ import click
 from pinochle_ai._analysis import appraisal, terminal
 from pinochle_ai._analysis.moves import move_at
 from pinochle_ai._analysis.prospects import Line, Prospects, what_lies_ahead
-from pinochle_ai._analysis.records import read_records
-from pinochle_ai._analysis.rows import is_database
-from pinochle_ai._analysis.typed import LONGEST_TEXT, position_or_record
+from pinochle_ai._common.intervals import Estimate
+from pinochle_ai._common.text import decoded
 from pinochle_ai._engine import View, forgotten_in
-from pinochle_ai._intervals import Estimate
-from pinochle_ai._text import decoded
+from pinochle_ai._storage.records import read_records
+from pinochle_ai._storage.rows import is_typed, kind_of
+from pinochle_ai._storage.typed import LONGEST_TEXT, position_or_record
 
 _JSON_FORMAT = 1
 
@@ -100,11 +100,11 @@ def _typed(source: str) -> View | list[View]:
             raise ValueError(f"{source!r} is not a file, nor a position such as 'hand=AS TS ...; upcard=9H'")
         return position_or_record(os.fsencode(source).decode(errors="replace"))
     holds_deals = ValueError(f"{source} holds deals: choose a moment, as in --deal 1 --at 7:reply")
-    if is_database(Path(source)):
+    if source != "-" and not is_typed(Path(source)):
         raise holds_deals
     with click.open_file(source, "rb") as file:
         data = file.read(LONGEST_TEXT + 1)
-    if b'"deck"' in data or b"deck," in data or data.startswith((b"SQLite", b"PAR1")):
+    if kind_of(Path(source), data) != "typed":
         raise holds_deals
     if len(data) > LONGEST_TEXT:
         raise ValueError(
@@ -116,10 +116,12 @@ def _typed(source: str) -> View | list[View]:
         raise ValueError(f"{'standard input' if source == '-' else source}: {error}") from None
 
 
-def _figures(name: str, estimate: Estimate) -> dict[str, Any]:
+def _figures(
+    name: str, estimate: Estimate, least: float = -math.inf, most: float = math.inf
+) -> dict[str, Any]:
     known = math.isfinite(estimate.error) and math.isfinite(estimate.mean)
     mean = estimate.mean if math.isfinite(estimate.mean) else None
-    return {name: mean, f"{name}_interval": estimate.interval if known else None}
+    return {name: mean, f"{name}_interval": estimate.within(least, most) if known else None}
 
 
 def _summary(
@@ -134,8 +136,8 @@ def _summary(
     summary["actions"] = [
         {"action": str(one.action)}
         | _figures("points", one.points)
-        | _figures("win", one.win)
-        | _figures("behind", one.behind)
+        | _figures("win", one.win, 0, 1)
+        | _figures("behind", one.behind, *((-1, 1) if by == "match" else ()))
         for one in ranking
     ]
     if forgotten := forgotten_in(view):

@@ -6,10 +6,11 @@ import click
 from rich.console import Group
 from rich.text import Text
 
-from pinochle_ai import _bench, _comparison
+from pinochle_ai import _bench
+from pinochle_ai._bench import comparison
 from pinochle_ai._cli import _options
-from pinochle_ai._files import replacing
-from pinochle_ai._text import printable
+from pinochle_ai._common.files import replacing
+from pinochle_ai._common.text import printable
 from pinochle_ai._tournaments.reports import tables
 
 
@@ -35,17 +36,17 @@ def command(
     """
     if (compare and against) or (same_signature and not (compare or against)):
         raise click.UsageError("give one of --compare and --against")
-    other = _bench.read_saved(compare) if compare else _comparison.run_of(against) if against else None
+    other = _bench.read_saved(compare) if compare else comparison.run_of(against) if against else None
     run = _bench.measure(1 if against else rounds)
     titles = run.pop("titles")
     if against:
-        run["comparison"] = _comparison.against_python(against, rounds)
+        run["comparison"] = comparison.against_python(against, rounds)
     elif other:
         before = other["per_second"]
         run["ratios"] = {
             name: rate / before[name] for name, rate in run["per_second"].items() if name in before
         }
-        run["comparison"] = _comparison.against_saved(run, other)
+        run["comparison"] = comparison.against_saved(run, other)
     if save == "-":
         _options.print_json(run)
     else:
@@ -57,7 +58,7 @@ def command(
         raise ValueError(f"the signature is {run['signature']}, and the other's is {other['signature']}")
 
 
-def _cells(finding: _comparison.Finding | None) -> list[str]:
+def _cells(finding: comparison.Finding | None) -> list[str]:
     if finding is None:
         return ["-", "", ""]
     interval = "{:.2f} to {:.2f}".format(*finding["interval"]) if finding["interval"] else "?"

@@ -4,8 +4,8 @@ from pathlib import Path
 import click
 
 from pinochle_ai._cli import _options
-from pinochle_ai._tournaments.store.export import export
-from pinochle_ai._tournaments.store.store import Store
+from pinochle_ai._storage.export import export
+from pinochle_ai._storage.store import Store
 
 
 @click.command("export")

@@ -3,7 +3,7 @@ from pathlib import Path
 
 import click
 
-from pinochle_ai._agents import names_a_file
+from pinochle_ai._agents.specs import names_a_file
 from pinochle_ai._analysis.game import Game
 from pinochle_ai._analysis.levels import spec_of
 from pinochle_ai._analysis.saved import load_match

@@ -6,11 +6,12 @@ import click
 
 from pinochle_ai._analysis import terminal
 from pinochle_ai._analysis.appraisal import searcher
-from pinochle_ai._analysis.records import Record, parse_numbers, read_records
 from pinochle_ai._analysis.review import REVIEWER, Annotated, annotate
 from pinochle_ai._cli import _options
-from pinochle_ai._files import replacing
-from pinochle_ai._text import printable
+from pinochle_ai._common.files import replacing
+from pinochle_ai._common.pages import PAGE_START
+from pinochle_ai._common.text import printable
+from pinochle_ai._storage.records import Record, parse_numbers, read_records
 
 
 @click.command("replay")
@@ -60,7 +61,9 @@ def command(
 
     to = _options.page_name(Path(html) if html else file.with_suffix(".replay.html"))
     shown = _at_most(MOST_DEALS_ON_A_PAGE, records)
-    with replacing(to, source=file) as draft:
+    with replacing(
+        to, source=file, ours=b"" if html else PAGE_START % b"; script-src 'unsafe-inline'"
+    ) as draft:
         draft.write_text(page(map(annotated, shown)), encoding="utf-8")
     click.echo(f"Wrote {printable(str(to))}", err=True)
 

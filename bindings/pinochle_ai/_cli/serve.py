@@ -3,7 +3,7 @@ from pathlib import Path
 import click
 
 from pinochle_ai._cli import _options
-from pinochle_ai._extras import require
+from pinochle_ai._common.extras import require
 
 
 @click.command("serve")

@@ -1,5 +1,3 @@
-import warnings
-from contextlib import closing
 from pathlib import Path
 from typing import Any
 
@@ -9,16 +7,13 @@ from rich.console import Group
 from rich.text import Text
 
 from pinochle_ai._cli import _options
-from pinochle_ai._tournaments.entrants.plan import MOST_PAIRS, Plan, whole_number
-from pinochle_ai._tournaments.games.coordinator import Coordinator
-from pinochle_ai._tournaments.games.luck import add_luck
-from pinochle_ai._tournaments.games.pools import cores, open_pool
-from pinochle_ai._tournaments.games.survey import surveyed
+from pinochle_ai._common.numbers import whole_number
+from pinochle_ai._common.progress import progress_bar
+from pinochle_ai._storage.configs import MOST_PAIRS
+from pinochle_ai._tournaments.plan import Plan
 from pinochle_ai._tournaments.reports import tables
-from pinochle_ai._tournaments.reports.progress import progress_bar
-from pinochle_ai._tournaments.results import Results
+from pinochle_ai._tournaments.run import opened
 from pinochle_ai._tournaments.statistics.sprt import Points, SequentialTest, Wins
-from pinochle_ai._tournaments.store.store import Store
 
 _LEADS = {"wins": ("elo0", "elo1", "model"), "points": ("points0", "points1")}
 
@@ -61,24 +56,13 @@ def command(
     pairs = whole_number("pairs", pairs, 1, MOST_PAIRS)
     evidence = Wins(*given[on]) if on == "wins" else Points(given[on][0], given[on][1], settings["luck"])
     test = SequentialTest(evidence, *rates)
-    plan = surveyed(Plan.checked([new, old], **settings))
     lower, upper = test.bounds
     with (
         _options.resumable(db),
-        open_pool(workers, scheduler) as pool,
-        # The hypotheses are stored too: error rates do not survive moving them after a look at the games.
-        closing(Store(db, plan.description() | {"sprt": test.hypotheses})) as store,
+        opened(Plan.checked([new, old], **settings), db, workers, scheduler, test) as run,
         progress_bar(note=lambda: f"LLR {test.llr:.2f} ({lower:.2f}, {upper:.2f})") as bar,
     ):
-        coordinator = Coordinator(plan, store, pool, pairs)  # first, so that no pair falls between the two
-        if plan.conditions.luck:
-            add_luck(store, pairs, workers or cores(), bar)
-        test.catch_up(store, pairs)
-        if not test.accepted:
-            coordinator.run(bar, test.stop_rule)
-        results = Results(store, test.pairs)
-    for text in results._findings.time_warnings():
-        warnings.warn(text, stacklevel=1)
+        results = run.play(pairs, bar)
     if as_json:
         _options.print_json(results.to_dict() | {"sprt": test.to_dict()})
     else:

@@ -32,7 +32,7 @@ def command(context: click.Context, /, config: Path | None, as_json: bool, **set
     if any(agent.lower().endswith(".toml") for agent in settings["agents"]):
         raise click.UsageError("a TOML file goes after --config")
     typed = {key for key in settings if context.get_parameter_source(key) is ParameterSource.COMMANDLINE}
-    settings |= dict.fromkeys({"pairs", "unit"} - typed)  # their defaults depend on the decks
+    settings |= dict.fromkeys({"pairs", "unit", "rules"} - typed)  # their defaults depend on the decks
     if config:
         if not settings["agents"]:
             typed.discard("agents")

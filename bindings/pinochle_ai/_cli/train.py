@@ -9,11 +9,11 @@ from rich.console import Group
 from rich.text import Text
 
 from pinochle_ai._cli import _options
+from pinochle_ai._common.numbers import cores
+from pinochle_ai._common.progress import progress_bar
+from pinochle_ai._common.text import printable
 from pinochle_ai._engine import Rules
-from pinochle_ai._text import printable
-from pinochle_ai._tournaments.games.pools import cores
 from pinochle_ai._tournaments.reports import tables
-from pinochle_ai._tournaments.reports.progress import progress_bar
 from pinochle_ai._training.curve import Point
 from pinochle_ai._training.small import Training
 

@@ -7,12 +7,11 @@ from rich.console import Group
 from rich.text import Text
 
 from pinochle_ai._cli import _options
-from pinochle_ai._text import printable
-from pinochle_ai._tournaments.entrants.plan import Plan
+from pinochle_ai._common.progress import progress_bar
+from pinochle_ai._common.text import printable
 from pinochle_ai._tournaments.games.pools import open_pool
-from pinochle_ai._tournaments.games.survey import surveyed
+from pinochle_ai._tournaments.plan import Plan
 from pinochle_ai._tournaments.reports import tables
-from pinochle_ai._tournaments.reports.progress import progress_bar
 from pinochle_ai._tournaments.tuning import Tuning
 
 
@@ -46,7 +45,7 @@ def command(
     With --luck it maximises points a deal less the luck.
     """
     effort = {key: settings.pop(key) for key in ("trials", "pairs", "confirm_pairs")}
-    plan = surveyed(Plan.checked([agent, against or agent], **settings))
+    plan = Plan.checked([agent, against or agent], **settings).surveyed(db)
     tuning = Tuning(plan, agent, vary, **effort)
     steps = itertools.count(1)
     with (
@@ -82,10 +81,11 @@ def _show(found: dict[str, Any], opponent: str) -> None:
                 tables.estimate(result["points_less_luck"], result["points_less_luck_interval"], "+z.1f")
                 for _ in luck
             ),
-            f"{sum(forfeit['games'] for forfeit in result['forfeits']):,}",
+            "{:,}\nagainst {:,}".format(*result["forfeited"]),
         )
-    failed = sum(trial["value"] is None for trial in found["trials"])
     title = f"{len(found['trials']):,} trials against {tables.label(opponent, cheats[1])}"
-    title += f", {failed:,} of them void for forfeits" if failed else ""
+    results = [*found["trials"], found["confirmation"]["winner"], found["confirmation"]["start"]]
+    if forfeited := sum(sum(result["forfeited"]) for result in results):
+        title += f". {tables.forfeit_note(forfeited, found['forfeit_points'])}"
     tables.show(Group(Text(f"{title}\n{tables.heading(found)}; 95% intervals"), options, strength))
     click.echo(printable(found["winner"]))  # unwrapped, to be copied

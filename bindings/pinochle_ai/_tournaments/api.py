@@ -1,20 +1,19 @@
 """The public functions."""
 
 import os
-import warnings
 from collections.abc import Iterable, Mapping, Sequence
-from contextlib import ExitStack, closing
+from contextlib import closing, nullcontext
 
+from pinochle_ai._common.numbers import whole_number
+from pinochle_ai._common.progress import progress_bar
 from pinochle_ai._engine import Rules
+from pinochle_ai._storage.configs import MOST_PAIRS
+from pinochle_ai._storage.store import Store
 from pinochle_ai._tournaments.decks import decks_from
-from pinochle_ai._tournaments.entrants.plan import MOST_PAIRS, Plan, whole_number
-from pinochle_ai._tournaments.games.coordinator import Coordinator
-from pinochle_ai._tournaments.games.luck import add_luck
-from pinochle_ai._tournaments.games.pools import cores, open_pool
-from pinochle_ai._tournaments.games.survey import surveyed
+from pinochle_ai._tournaments.plan import Plan
 from pinochle_ai._tournaments.results import Results
+from pinochle_ai._tournaments.run import opened
 from pinochle_ai._tournaments.statistics.findings import anchor_index
-from pinochle_ai._tournaments.store.store import Store
 
 
 def tournament(
@@ -41,11 +40,11 @@ def tournament(
         agents: Specs, `Agent` objects, or classes or objects with `act(view)`; a dict also names them.
         pairs: For each pairing: by default 100, or one for each of `decks`.
         unit: What a game is: a "match", or a single "deal". The first is the default, except with `decks`.
-        rules: `Rules` or their spec.
+        rules: `Rules` or their spec: by default "standard", or those of a file of `decks`.
         scores: The starting scores, by seat.
         seed: Decides every deck and every agent's seed, whatever the number of workers.
         gauntlet: Play only the first agent against each of the others.
-        anchor: The name of the agent rated 0; by default the last, and in tables the last of the best linked.
+        anchor: The name of the agent rated 0; by default the last, unless only sweeps link it to the rest.
         timeout: Seconds that a Python agent may take over an action before it forfeits the game.
         db: An SQLite file for the deals. The same call resumes it, and more `pairs` or agents extend it.
         workers: Processes on this machine; by default one for each core.
@@ -54,7 +53,7 @@ def tournament(
         luck: Also give the points a deal with the luck of the cards taken out.
         decks: One for each pair's first deal, as `Deal`s or their decks; or a file of decks or of deals.
     """
-    given = [] if decks is None else decks_from(decks)
+    given, rules = ([], rules) if decks is None else decks_from(decks, rules)
     pairs = whole_number("pairs", (len(given) or 100) if pairs is None else pairs, 1, MOST_PAIRS)
     if given and pairs > len(given):
         raise ValueError(f"{pairs:,} pairs need as many decks, and there are {len(given):,}")
@@ -70,24 +69,8 @@ def tournament(
         decks=given,
     )
     anchor_index([entrant.name for entrant in plan.entrants], anchor)
-    plan = surveyed(plan)
-    with ExitStack() as stack:
-        pool = stack.enter_context(open_pool(workers, scheduler))
-        store = Store(db, plan.description())
-        if db is not None:  # a temporary one is left to the results
-            stack.callback(store.close)
-        bar = None
-        if progress:
-            from pinochle_ai._tournaments.reports.progress import progress_bar
-
-            bar = stack.enter_context(progress_bar())
-        Coordinator(plan, store, pool, pairs).run(bar)
-        if luck:
-            add_luck(store, pairs, workers or cores(), bar)
-        results = Results(store, pairs, anchor)
-    for text in results._findings.time_warnings():
-        warnings.warn(text, stacklevel=2)
-    return results
+    with opened(plan, db, workers, scheduler) as run, progress_bar() if progress else nullcontext() as bar:
+        return run.play(pairs, bar, anchor)
 
 
 def load_results(db: str | os.PathLike[str], *, anchor: str | None = None) -> Results:

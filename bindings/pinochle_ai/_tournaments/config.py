@@ -6,9 +6,9 @@ import tomllib
 from pathlib import Path
 from typing import Any
 
+from pinochle_ai._agents.entrant import Placed
+from pinochle_ai._common.text import decoded
 from pinochle_ai._engine import Rules
-from pinochle_ai._text import decoded
-from pinochle_ai._tournaments.entrants.entrant import Placed
 
 _FORMAT = 1
 _LARGEST_FILE = 1_000_000
@@ -38,7 +38,7 @@ _KEYS: dict[str, tuple[tuple[type, ...], str]] = {
     "workers": ((int,), "a whole number"),
     "scheduler": ((str,), "an address"),
 }
-_LATER_KEYS = {"luck", "decks"}  # which earlier files may have as agents' names
+_ALSO_NAMES = {"luck", "decks"}  # which format 1 allows for agents
 
 
 def read_config(path: Path) -> dict[str, Any]:
@@ -115,7 +115,7 @@ def _agents(agents: list[Any] | dict[str, Any], folder: Path) -> list[Any] | dic
     if misplaced := [
         name
         for name in agents
-        if name in _KEYS.keys() - _LATER_KEYS or (name in _LATER_KEYS and agents[name] is True)
+        if name in _KEYS.keys() - _ALSO_NAMES or (name in _ALSO_NAMES and agents[name] is True)
     ]:
         raise ValueError(f"{misplaced[0]} is a setting, not an agent's name: move it above [agents]")
     return {name: located(spec, f"agents.{name}") for name, spec in agents.items()}

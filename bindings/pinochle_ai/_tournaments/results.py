@@ -7,11 +7,12 @@ from dataclasses import asdict
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, cast
 
-from pinochle_ai._extras import require
-from pinochle_ai._tournaments.entrants.plan import MOST_PAIRS, seed_fields
+from pinochle_ai._common.extras import require
+from pinochle_ai._common.numbers import seed_fields
+from pinochle_ai._storage import export
+from pinochle_ai._storage.configs import MOST_PAIRS
+from pinochle_ai._storage.store import Store
 from pinochle_ai._tournaments.statistics.findings import Findings, Forfeit, Pairing, Rating
-from pinochle_ai._tournaments.store import export
-from pinochle_ai._tournaments.store.store import Store
 
 if TYPE_CHECKING:
     import pandas
@@ -27,11 +28,8 @@ class Results:
         self._findings, self._pairs = Findings.read(store, pairs, anchor), pairs
         # A file is opened again when needed; a temporary database lasts as long as this object.
         self._source: Path | Store | None = store.path.absolute() if store.path else store
-        chosen = self._findings.anchor
         self.pairings: list[Pairing] = list(self._findings.played.values())
-        self.ratings: list[Rating] = self._findings.ratings(
-            len(store.names) - 1 if chosen is None else chosen
-        )
+        self.ratings: list[Rating] = self._findings.ratings
         self.forfeits: list[Forfeit] = self._findings.forfeits
 
     def to_dict(self) -> dict[str, Any]:
@@ -45,6 +43,7 @@ class Results:
             "pairings": pairings,
             "ratings": [asdict(rating) for rating in self.ratings],
             "forfeits": [asdict(forfeit) for forfeit in self.forfeits],
+            "forfeit_points": self._findings.forfeit_points,
             "timing": {
                 "seconds": sum((run.seconds for run in self._findings.runs), 0.0),
                 "pairings": times,

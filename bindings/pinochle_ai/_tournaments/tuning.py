@@ -10,31 +10,39 @@ import warnings
 from collections.abc import Callable, Sequence
 from contextlib import closing, suppress
 from dataclasses import asdict, replace
+from pathlib import Path
 from typing import Any
 
-from pinochle_ai._agents import names_an_engine, with_options
+from pinochle_ai._agents.entrant import Entrant, entrant_of
+from pinochle_ai._agents.needs import checksum
+from pinochle_ai._agents.specs import names_an_engine, with_options
+from pinochle_ai._agents.survey import survey
+from pinochle_ai._common.deal_row import DealRow
+from pinochle_ai._common.extras import require
+from pinochle_ai._common.numbers import seed_fields, whole_number
 from pinochle_ai._engine import derive_seed
-from pinochle_ai._extras import require
-from pinochle_ai._tournaments.entrants.entrant import Entrant, entrant_of
-from pinochle_ai._tournaments.entrants.needs import checksum
-from pinochle_ai._tournaments.entrants.plan import MOST_PAIRS, Plan, seed_fields, whole_number
+from pinochle_ai._storage.configs import MOST_PAIRS
+from pinochle_ai._storage.database import Database, Format
+from pinochle_ai._storage.store import Store, forfeit_points
 from pinochle_ai._tournaments.games.coordinator import Coordinator
 from pinochle_ai._tournaments.games.pools import Pool
-from pinochle_ai._tournaments.games.survey import survey
+from pinochle_ai._tournaments.plan import Plan
 from pinochle_ai._tournaments.ranges import Range
 from pinochle_ai._tournaments.results import Results
-from pinochle_ai._tournaments.store.database import Database, Format
-from pinochle_ai._tournaments.store.store import Store
+from pinochle_ai._tournaments.resuming import check_play
 
 _FORMAT = Format(
     name="tuning",
     application_id=b"PINT",
-    version=1,
+    version=2,
     tables=(
         "trials (trial INTEGER PRIMARY KEY, options TEXT)",
         "measurements (options TEXT, seed TEXT, pairs INT, result TEXT, PRIMARY KEY (options, seed, pairs))",
+        "sample (options TEXT, seed TEXT, pairs TEXT)",
     ),
 )
+_JSON_FORMAT = 1
+_SAMPLE_PAIRS = 128  # whose games are kept, for a resume to check the agents by
 _MOST_TRIALS = 100_000
 _FINALISTS = 5
 _TRIAL_DECKS, _SAMPLER, _FINAL_DECKS, _CONFIRMING_DECKS = range(4)  # streams under the seed
@@ -42,7 +50,7 @@ _TRIAL_DECKS, _SAMPLER, _FINAL_DECKS, _CONFIRMING_DECKS = range(4)  # streams un
 _Options = dict[str, Any]
 _Result = dict[str, Any]
 _RESULT: dict[str, Any] = {"pairs": int, "score": float, "score_interval": list, "forfeits": list}
-_RESULT |= {"points_per_deal": float | None, "points_per_deal_interval": list | None}
+_RESULT |= {"points_per_deal": float, "points_per_deal_interval": list}
 
 
 class Tuning:
@@ -75,9 +83,11 @@ class Tuning:
         for values in self._ranges.values():
             for value in values.values:
                 candidate = entrant_of(with_options(spec, {values.option: value}))
-                for path in {*candidate.named.values(), *candidate.needs.files}:
-                    if values.kind == "choice" and path.name in value:
-                        self._files[value] = checksum(path)
+                if values.kind == "choice":
+                    for path in candidate.needs.files or [Path(value).expanduser()]:
+                        self._files |= (
+                            {value: checksum(path)} if path.name in value and checksum(path) else {}
+                        )
         self._candidate({name: values.values[0] for name, values in self._ranges.items()})
         self.steps = self._trials + _FINALISTS + 2
 
@@ -90,6 +100,8 @@ class Tuning:
             **({"luck": True} if self._plan.conditions.luck else {}),
         }
         with closing(Database(db, _FORMAT, config)) as database:
+            self._check_play(database)
+            database.adopt()
 
             def measure(options: _Options, seed: int, pairs: int) -> _Result:
                 result = self._measure(database, pool, options, seed, pairs)
@@ -105,9 +117,13 @@ class Tuning:
                 [(options, measure(options, final, rematch_pairs)) for options in finalists]
             )[0]
             return {
-                "format": _FORMAT.version,
+                "format": _JSON_FORMAT,
                 **config,
-                "trials": [{"options": options, "value": self._value(result)} for options, result in trials],
+                "trials": [
+                    {"options": options, "value": self._value(result), "forfeited": result["forfeited"]}
+                    for options, result in trials
+                ],
+                "forfeit_points": forfeit_points(self._plan.conditions.rules),
                 "winner": with_options(self._spec, winner),
                 "options": winner,
                 "confirmation": {
@@ -136,8 +152,9 @@ class Tuning:
             )
             # Every trial gets the same decks, so that differences between them are not the cards' doing.
             result = measure(options, self._seed(_TRIAL_DECKS, 0), self._pairs)
-            if (value := self._value(result)) is not None:
-                study.add_trial(optuna.trial.create_trial(params=options, distributions=space, value=value))
+            study.add_trial(
+                optuna.trial.create_trial(params=options, distributions=space, value=self._value(result))
+            )
             trials.append((options, result))
         return trials
 
@@ -155,29 +172,52 @@ class Tuning:
         study.tell(trial, state=self._optuna.trial.TrialState.FAIL)  # the sampler ignores failed trials
         return {name: _tidy(value, self._ranges[name]) for name, value in trial.params.items()}
 
+    def _check_play(self, database: Database) -> None:
+        if database.version == 1 or not (sample := database.query("SELECT * FROM sample")):
+            return
+        try:
+            [(options, seed, text)] = sample
+            pairs = [[[DealRow(*row) for row in game] for game in pair] for pair in json.loads(text)]
+            options, seed = dict(json.loads(options)), int(seed)
+        except (TypeError, ValueError):
+            raise database.damaged("its sample of games cannot be read") from None
+        plan = self._plan_of(options, seed)
+        if change := check_play(plan, [len(pairs)], lambda _, some: pairs[some.start : some.stop]):
+            raise database.refusal(change)
+
     def _measure(self, database: Database, pool: Pool, options: _Options, seed: int, pairs: int) -> _Result:
         key = [json.dumps(options), str(seed), pairs]
-        lookup = "SELECT result FROM measurements WHERE options = ? AND seed = ? AND pairs = ?"
+        # A result without a count of its forfeits has left them out of its points.
+        lookup = """SELECT result FROM measurements WHERE options = ? AND seed = ? AND pairs = ?
+            AND (result LIKE '%"forfeited": [%' OR result NOT LIKE '%"forfeits": [{%')"""
         if not database.query(lookup, key):
-            plan = replace(self._plan, entrants=(self._candidate(options), self._plan.entrants[1]), seed=seed)
+            plan = self._plan_of(options, seed)
             with closing(Store(None, plan.description())) as store:
                 Coordinator(plan, store, pool, pairs).run()
                 summary = Results(store).to_dict()
-            result = summary["pairings"][0] | {"forfeits": summary["forfeits"]}
-            with database.transaction() as connection:
-                connection.execute(
-                    "INSERT OR IGNORE INTO measurements VALUES (?, ?, ?, ?)", [*key, json.dumps(result)]
-                )
-        return _read(
-            database,
-            database.query(lookup, key),
-            f"the result of {key[0]}",
-            _RESULT | ({"points_less_luck": float | None} if self._plan.conditions.luck else {}),
+                result = summary["pairings"][0] | {"forfeits": summary["forfeits"]}
+                with database.transaction() as connection:
+                    connection.execute(
+                        "INSERT OR REPLACE INTO measurements VALUES (?, ?, ?, ?)", [*key, json.dumps(result)]
+                    )
+                    if not database.query("SELECT 1 FROM sample"):
+                        games = store.games(0, range(min(pairs, _SAMPLE_PAIRS)))
+                        connection.execute(
+                            "INSERT INTO sample VALUES (?, ?, ?)", [*key[:2], json.dumps(games)]
+                        )
+        types = _RESULT | ({"points_less_luck": float} if self._plan.conditions.luck else {})
+        return {"forfeited": [0, 0]} | _read(
+            database, database.query(lookup, key), f"the result of {key[0]}", types
         )
+
+    def _plan_of(self, options: _Options, seed: int) -> Plan:
+        return replace(self._plan, entrants=(self._candidate(options), self._plan.entrants[1]), seed=seed)
 
     def _candidate(self, options: _Options) -> Entrant:
         start = self._plan.entrants[0]
-        candidate = survey(entrant_of(with_options(self._spec, options)), self._plan.conditions)
+        candidate = survey(
+            entrant_of(with_options(self._spec, options)), self._plan.conditions.timeout, start.needs.db
+        )
         before = start.needs.checksums
         changed = [path for path, now in candidate.needs.checksums.items() if before.get(path, now) != now]
         if changed or candidate.checksum != start.checksum:
@@ -187,19 +227,12 @@ class Tuning:
     def _seed(self, stream: int, index: int) -> int:
         return derive_seed(derive_seed(self._plan.seed, stream), index)
 
-    def _value(self, result: _Result) -> float | None:
-        """None for a trial with a forfeit, which says nothing about strength."""
+    def _value(self, result: _Result) -> float:
         measure = "points_per_deal" if self._plan.conditions.unit == "deal" else "score"
-        measure = "points_less_luck" if self._plan.conditions.luck else measure
-        return None if result["forfeits"] else float(result[measure])
+        return float(result["points_less_luck" if self._plan.conditions.luck else measure])
 
     def _ranked(self, trials: Sequence[tuple[_Options, _Result]]) -> list[_Options]:
-        values = {json.dumps(o): value for o, result in trials if (value := self._value(result)) is not None}
-        if not values:
-            forfeit = trials[0][1]["forfeits"][0]
-            raise ValueError(
-                f"every trial had a forfeit; in the first, {forfeit['agent']} {forfeit['reason']}"
-            )
+        values = {json.dumps(options): self._value(result) for options, result in trials}
         return [json.loads(options) for options in sorted(values, key=lambda options: -values[options])]
 
 

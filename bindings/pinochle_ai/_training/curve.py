@@ -1,7 +1,10 @@
 """A run's files, and its learning curve."""
 
+import json
 from pathlib import Path
 from typing import NamedTuple
+
+from pinochle_ai._common.files import replacing
 
 CURVE_FORMAT = 1
 
@@ -24,6 +27,11 @@ def refuse_to_overwrite(out: Path) -> None:
         raise ValueError(
             f"{out} exists, and has no checkpoint to resume from; remove it or choose another name"
         )
+
+
+def write_curve(file: Path, curve: dict[str, object]) -> None:
+    with replacing(file, ours=b'{"format": 1, "against"') as draft:
+        draft.write_text(json.dumps(curve))
 
 
 def curve_fields(opponent: str, points: list[Point]) -> dict[str, object]:

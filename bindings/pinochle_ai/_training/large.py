@@ -1,6 +1,5 @@
 """A run of the large networks from start to finish: rounds, the learning curve, and teaching small ones."""
 
-import json
 import os
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -8,12 +7,18 @@ from pathlib import Path
 from typing import Any
 
 from pinochle_ai import _engine
-from pinochle_ai._agents import agent, agent_with_weights, names_a_file
+from pinochle_ai._agents.specs import agent, agent_with_weights, names_a_file
+from pinochle_ai._common.extras import require
+from pinochle_ai._common.intervals import SWING, mean_of
 from pinochle_ai._engine import Agent, Deal, Rules, View, derive_seed
-from pinochle_ai._extras import require
-from pinochle_ai._files import replacing
-from pinochle_ai._intervals import SWING, mean_of
-from pinochle_ai._training.curve import CURVE_FORMAT, Point, beside, curve_fields, refuse_to_overwrite
+from pinochle_ai._training.curve import (
+    CURVE_FORMAT,
+    Point,
+    beside,
+    curve_fields,
+    refuse_to_overwrite,
+    write_curve,
+)
 from pinochle_ai._training.recipe import Recipe, Shape
 
 torch = require("torch", extra="train")
@@ -115,9 +120,8 @@ class LargeTraining:
         return {"format": CURVE_FORMAT, **first, "others": others}
 
     def _save(self) -> None:
+        write_curve(self._curve_file, self.to_dict())
         self._run.save(self._checkpoint)
-        with replacing(self._curve_file) as draft:
-            draft.write_text(json.dumps(self.to_dict()))
         self._write_weights([])
 
     def _write_weights(self, taught: list[weights_file.SmallNetworks]) -> None:

@@ -11,8 +11,8 @@ from typing import Any
 import torch
 from torch import distributed
 
+from pinochle_ai._common.files import replacing
 from pinochle_ai._engine import Agent, Practice, Rules, View, derive_seed, features_hash
-from pinochle_ai._files import replacing
 from pinochle_ai._training.learner import Learner
 from pinochle_ai._training.recipe import Recipe
 

@@ -4,11 +4,18 @@ import json
 from collections.abc import Callable
 from pathlib import Path
 
-from pinochle_ai._agents import changed_options
-from pinochle_ai._engine import FIRST_WEIGHTS, Agent, Rules, Trainer
-from pinochle_ai._files import replacing
-from pinochle_ai._intervals import SWING, mean_of
-from pinochle_ai._training.curve import CURVE_FORMAT, Point, beside, curve_fields, refuse_to_overwrite
+from pinochle_ai._agents.specs import changed_options
+from pinochle_ai._common.files import replacing
+from pinochle_ai._common.intervals import SWING, mean_of
+from pinochle_ai._engine import Agent, Rules, Trainer
+from pinochle_ai._training.curve import (
+    CURVE_FORMAT,
+    Point,
+    beside,
+    curve_fields,
+    refuse_to_overwrite,
+    write_curve,
+)
 
 _FEWEST_STAGES = 10
 _LONGEST_STAGE = 200_000
@@ -54,8 +61,8 @@ class Training:
 
     def _save(self) -> None:
         # In this order, a kill between two files leaves a run that resumes.
+        write_curve(self._curve_file, self.to_dict())
         for path, content in (
-            (self._curve_file, json.dumps(self.to_dict()).encode()),
             (self._checkpoint, self._trainer.checkpoint()),
             (self._out, self._trainer.weights()),
         ):
@@ -66,10 +73,7 @@ class Training:
         try:
             self._trainer.resume(_read(self._checkpoint))
         except ValueError as error:
-            name, checksum = FIRST_WEIGHTS
-            was_default = self.opponent == "policy" and f"against {checksum}" in str(error)
-            hint = f". To resume, give --against policy:weights={name}" if was_default else ""
-            raise ValueError(f"cannot resume from {self._checkpoint}: {error}{hint}") from None
+            raise ValueError(f"cannot resume from {self._checkpoint}: {error}") from None
         if not self._curve_file.exists():
             return
         try:

@@ -10,8 +10,8 @@ import numpy as np
 import safetensors.numpy
 from numpy.typing import NDArray
 
+from pinochle_ai._common.files import replacing
 from pinochle_ai._engine import checksum_of, features_hash
-from pinochle_ai._files import replacing
 from pinochle_ai._training.recipe import Recipe, Shape
 
 _FORMAT = 2

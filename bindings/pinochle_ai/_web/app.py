@@ -78,7 +78,9 @@ def create_app(file: Path | None, folder: Path) -> flask.Flask:
                 desks.move_to_end(key)
                 if len(desks) > _MOST_DESKS:
                     desks.popitem(last=False)
-                return desks[key].obey(form, upload.read() if upload else None) | {"desk": key}, 200
+                return desks[key].obey(form, (upload.filename or "", upload.read()) if upload else None) | {
+                    "desk": key
+                }, 200
             except (ValueError, OSError, ImportError) as error:
                 return {"error": str(error)}, 400
 

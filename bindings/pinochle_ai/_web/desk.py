@@ -10,9 +10,9 @@ from urllib.parse import quote
 from pinochle_ai._analysis import drawing
 from pinochle_ai._analysis.game import Game
 from pinochle_ai._analysis.levels import LEVELS
-from pinochle_ai._analysis.records import Record
 from pinochle_ai._analysis.saved import line_of
 from pinochle_ai._engine import Action, Match, View, parse_position, parse_record
+from pinochle_ai._storage.records import Record
 from pinochle_ai._web import opening
 from pinochle_ai._web.advice import EFFORTS, advice_for
 from pinochle_ai._web.entering import Entering
@@ -42,7 +42,7 @@ class Desk:
     def open_file(self, file: Path) -> None:
         self._open(opening.contents_of(file))
 
-    def obey(self, form: Form, upload: bytes | None) -> Reply:
+    def obey(self, form: Form, upload: tuple[str, bytes] | None) -> Reply:
         choices = {"effort": EFFORTS, "level": LEVELS, "tutor": ("on", "off"), "advice": ("on", "off")}
         for name, allowed in choices.items():
             if (value := form.get(name, self._options[name])) not in allowed:
@@ -63,9 +63,7 @@ class Desk:
                     self._studying.go_to(len(self._studying.annotated.moves))
                     self._options["advice"] = "on"
             case "open":
-                self._open(
-                    opening.contents_of_upload(form.get("pasted", "").encode() if upload is None else upload)
-                )
+                self._open(opening.contents_of_upload(*upload or ("", form.get("pasted", "").encode())))
             case _:
                 obey = {"play": self._at_play, "enter": self._at_entry, "study": self._at_study}
                 reply = obey.get(self._tab, self._at_position)(command, argument, form)

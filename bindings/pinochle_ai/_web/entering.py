@@ -5,8 +5,8 @@ from typing import Any
 
 from pinochle_ai._analysis.drawing import table_of
 from pinochle_ai._analysis.moves import PASS, moves_of
-from pinochle_ai._analysis.records import record_of
 from pinochle_ai._engine import Action, Card, View, parse_record
+from pinochle_ai._storage.records import record_of
 from pinochle_ai._web.advice import advice_for
 
 _CARDS = [Card(number) for number in range(24)]

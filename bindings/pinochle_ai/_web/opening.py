@@ -1,5 +1,6 @@
 """What a file or a text turns out to hold."""
 
+import re
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from pathlib import Path
@@ -7,12 +8,12 @@ from tempfile import TemporaryDirectory
 
 from pinochle_ai._analysis.game import Game
 from pinochle_ai._analysis.levels import LEVELS, level_of
-from pinochle_ai._analysis.records import Record, read_records, record_of
-from pinochle_ai._analysis.rows import is_typed
 from pinochle_ai._analysis.saved import load_match
-from pinochle_ai._analysis.typed import LONGEST_TEXT, position_or_record
+from pinochle_ai._common.text import decoded
 from pinochle_ai._engine import View
-from pinochle_ai._text import decoded
+from pinochle_ai._storage.records import Record, read_records, record_of
+from pinochle_ai._storage.rows import is_typed
+from pinochle_ai._storage.typed import LONGEST_TEXT, position_or_record
 
 Deals = Callable[[int], Record]  # by number
 # A position, an unfinished match, or deals.
@@ -49,13 +50,13 @@ def contents_of(file: Path) -> Contents:
     return numbered
 
 
-def contents_of_upload(data: bytes) -> Contents:
+def contents_of_upload(name: str, data: bytes) -> Contents:
     folder = TemporaryDirectory(prefix="pinochle-")
-    file = Path(folder.name, "upload")
+    file = Path(folder.name, "upload" + re.sub(r"[^.a-z]", "", Path(name).suffix.lower())[:10])
     file.write_bytes(data)
 
     def as_the_user_knows_it(error: ValueError) -> ValueError:  # it also keeps the folder alive
-        return ValueError(str(error).replace(str(Path(folder.name, "upload")), "the file"))
+        return ValueError(str(error).replace(str(Path(folder.name, file.name)), "the file"))
 
     try:
         found = contents_of(file)

@@ -6,14 +6,13 @@ import jinja2
 
 from pinochle_ai._analysis.drawing import templates
 from pinochle_ai._analysis.levels import LEVELS
+from pinochle_ai._common.pages import environment
 from pinochle_ai._engine import Card, forgotten_in
 
 
 @functools.cache
 def _environment() -> jinja2.Environment:
-    shared = templates()
-    assert shared.loader is not None
-    return shared.overlay(loader=jinja2.ChoiceLoader([jinja2.PackageLoader(__package__), shared.loader]))
+    return templates().overlay(loader=environment("pinochle_ai._web", "pinochle_ai._analysis").loader)
 
 
 _SUITS = {suit: [Card(rank + suit) for rank in "ATKQJ9"] for suit in "SHCD"}

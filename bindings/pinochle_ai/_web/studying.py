@@ -7,9 +7,9 @@ from typing import Any
 
 from pinochle_ai._analysis.drawing import table_of
 from pinochle_ai._analysis.moves import PASS, moves_of, start_of
-from pinochle_ai._analysis.records import Record
 from pinochle_ai._analysis.review import REVIEWER, annotate
 from pinochle_ai._engine import Action, Agent, Deal, View
+from pinochle_ai._storage.records import Record
 from pinochle_ai._web.advice import advice_for, chances_through
 
 

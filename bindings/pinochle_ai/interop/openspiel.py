@@ -12,8 +12,8 @@ from typing import Any
 
 import numpy as np
 
+from pinochle_ai._common.extras import require
 from pinochle_ai._engine import OBSERVATION_SIZE, Action, Deal, Rules, View, record
-from pinochle_ai._extras import require
 from pinochle_ai.interop._common import ACTIONS, FACES, STOCK_TRICKS, all_card_points, cards_text, view_text
 
 require("pyspiel", extra="interop")

@@ -5,8 +5,8 @@ from typing import Any, ClassVar
 import numpy as np
 from numpy.typing import NDArray
 
+from pinochle_ai._common.extras import require
 from pinochle_ai._engine import OBSERVATION_SIZE, Deal, Match, Rules, derive_seed
-from pinochle_ai._extras import require
 from pinochle_ai.interop._common import ACTIONS, STOCK_TRICKS, all_card_points, view_text
 
 require("pettingzoo", extra="interop")

@@ -1,4 +1,4 @@
-"""A pool on Dask distributed, whose scheduler plays a lost worker's batches again elsewhere."""
+"""A pool on Dask distributed."""
 
 import contextlib
 import hashlib
@@ -7,17 +7,20 @@ import logging
 import time
 import warnings
 from concurrent.futures import Future
+from functools import partial
 from pathlib import Path
 from typing import Any
 
-from pinochle_ai._extras import require
-from pinochle_ai._text import say
-from pinochle_ai._tournaments.entrants.entrant import Entrant
-from pinochle_ai._tournaments.entrants.needs import Sent, changed
-from pinochle_ai._tournaments.games.hosts import close_idle
+from pinochle_ai._agents.engine import SECONDS_TO_END
+from pinochle_ai._agents.entrant import Entrant
+from pinochle_ai._agents.host import close_idle
+from pinochle_ai._agents.needs import ChangedFileError, Sent
+from pinochle_ai._common.extras import require
+from pinochle_ai._common.text import say
+from pinochle_ai._storage.store import Played
 from pinochle_ai._tournaments.games.referee import Batch, play_batch
-from pinochle_ai._tournaments.store.store import Played
 
+_ATTEMPTS = 5  # at a batch that the scheduler gives up, as it does when a few workers have died with it
 _SECONDS_TO_CONNECT = 10
 _SECONDS_BETWEEN_COUNTS = 2
 _LARGEST_SENT_FILE = 256 << 20  # the scheduler holds each one
@@ -28,7 +31,7 @@ class ClusterPool:
 
     def __init__(self, address: str) -> None:
         distributed = require("distributed", extra="dask")
-        self._address = address
+        self._address, self._killed_worker = address, distributed.KilledWorker
         try:
             self._client = distributed.Client(address, timeout=_SECONDS_TO_CONNECT, set_as_default=False)
         except (OSError, ValueError) as error:
@@ -58,21 +61,31 @@ class ClusterPool:
     def submit(self, batch: Batch) -> Future[tuple[Played, float]]:
         future: Future[tuple[Played, float]] = Future()
 
-        def deliver(task: Any) -> None:
+        priority = -next(self._order)  # the oldest first, as pairs are stored in order
+        files = {key: task for entrant in batch.entrants for key, task in self._sent(entrant).items()}
+
+        def send(attempt: int) -> None:
+            task = self._client.submit(
+                _play, batch, list(files), *files.values(), pure=False, priority=priority
+            )
+            task.add_done_callback(partial(deliver, attempt))
+
+        def deliver(attempt: int, task: Any) -> None:
             try:
-                future.set_result(task.result())
+                try:
+                    future.set_result(task.result())
+                except self._killed_worker:
+                    if attempt == _ATTEMPTS:
+                        raise RuntimeError(f"a batch lost its worker {_ATTEMPTS} times") from None
+                    self._client.retry([file for file in files.values() if file.status == "error"])
+                    send(attempt + 1)
             except ValueError as error:
                 future.set_exception(error)
             except BaseException as error:
                 failure = f"the Dask cluster at {self._address} failed: {type(error).__name__}: {error}"
                 future.set_exception(RuntimeError(failure))
 
-        files = {key: task for entrant in batch.entrants for key, task in self._sent(entrant).items()}
-        # The oldest first, as pairs are stored in order.
-        task = self._client.submit(
-            _play, batch, list(files), *files.values(), pure=False, priority=-next(self._order)
-        )
-        task.add_done_callback(deliver)
+        send(1)
         return future
 
     def _sent(self, entrant: Entrant) -> dict[str, Any]:
@@ -89,9 +102,9 @@ class ClusterPool:
                 return None
             contents = path.read_bytes()
         except OSError:
-            raise changed(entrant.name, path) from None
+            raise ChangedFileError(entrant.name, path) from None
         if hashlib.sha256(contents).hexdigest() != checksum:
-            raise changed(entrant.name, path)
+            raise ChangedFileError(entrant.name, path)
         with warnings.catch_warnings():
             warnings.filterwarnings("ignore", "Sending large graph")
             return self._client.submit(bytes, contents, key=f"file-{checksum}")
@@ -99,7 +112,7 @@ class ClusterPool:
     def close(self) -> None:
         if self._client.status == "running":
             with contextlib.suppress(Exception):  # a worker that has gone has no agents left to stop
-                self._client.run(close_idle, callback_timeout=1, on_error="ignore")
+                self._client.run(close_idle, callback_timeout=2 * SECONDS_TO_END, on_error="ignore")
         # Closing a client that is trying to reconnect logs a traceback, and we report the loss ourselves.
         logger = logging.getLogger("distributed.client")
         disabled, logger.disabled = logger.disabled, True

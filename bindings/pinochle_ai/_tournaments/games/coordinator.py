@@ -7,15 +7,13 @@ from collections.abc import Callable
 from concurrent.futures import FIRST_COMPLETED, Future, wait
 from dataclasses import dataclass, field
 
-from pinochle_ai._tournaments.entrants.plan import Plan
+from pinochle_ai._common.progress import Progress
+from pinochle_ai._storage.store import Played, Store
 from pinochle_ai._tournaments.games.flights import pairs_in_flight
 from pinochle_ai._tournaments.games.pools import Pool
 from pinochle_ai._tournaments.games.referee import Batch
-from pinochle_ai._tournaments.games.survey import outputs_of
-from pinochle_ai._tournaments.store.store import Played, Store
+from pinochle_ai._tournaments.plan import Plan
 
-# Told the pairs done, the pairs in all and the number of workers.
-Progress = Callable[[int, int, int], None]
 # Shown each batch in order. It may end the run by returning how many of the pairing's pairs to keep.
 StopRule = Callable[[Played], int | None]
 
@@ -26,14 +24,16 @@ _PAIRS_ABREAST, _MOST_SECONDS_ABREAST = 8, 10.0
 _MOST_DEALS_WAITING = 50_000  # behind a slow batch; this is what keeps memory flat
 _MOST_DEALS_IN_BACKLOG = 300_000
 _MOST_BATCHES_A_WORKER = 64
-# A worker keeps the processes of users' agents while they fit in this, but never fewer than so many.
+# A worker keeps the processes of users' agents, two for each, while they are known to fit in this.
 _MEGABYTES_OF_HOSTS = 1000
-_FEWEST_HOSTS = 8
+_FEWEST_HOSTS, _MOST_HOSTS = 8, 48
 
 
 def _hosts_kept(plan: Plan) -> int:
-    sizes = [entrant.megabytes for entrant in plan.entrants if entrant.code]
-    return max(_FEWEST_HOSTS, min(len(sizes), int(_MEGABYTES_OF_HOSTS / max([1, *sizes]))))
+    largest = max(
+        [1, *(entrant.megabytes or _MEGABYTES_OF_HOSTS for entrant in plan.entrants if entrant.code)]
+    )
+    return max(_FEWEST_HOSTS, min(int(_MEGABYTES_OF_HOSTS / largest), _MOST_HOSTS))
 
 
 def _stages(plan: Plan, kept: int) -> list[tuple[int, int]]:
@@ -42,7 +42,9 @@ def _stages(plan: Plan, kept: int) -> list[tuple[int, int]]:
     Otherwise each round of pairs would load them all again.
     """
     hosted = [number for number, entrant in enumerate(plan.entrants) if entrant.code]
-    size = kept // 2 if len(hosted) > kept else kept
+    if plan.decks and hosted:  # each pairing has processes of its own
+        return [(number * 4 // kept, 0) for number in range(len(plan.pairings))]
+    size = kept // 4 if 2 * len(hosted) > kept else kept
     groups = {number: place // size for place, number in enumerate(hosted)}
     sides = ([groups[agent] for agent in pairing if agent in groups] or [0] for pairing in plan.pairings)
     return [(min(side), max(side)) for side in sides]
@@ -149,7 +151,5 @@ class Coordinator:
 
     def _commit(self) -> None:
         if self._unsaved:
-            for number, entrant in enumerate(self._plan.entrants):
-                self._store.forget(number, outputs_of(entrant))
             self._store.append(self._unsaved, self._workers)
             self._unsaved = []

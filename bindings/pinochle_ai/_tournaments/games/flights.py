@@ -1,25 +1,23 @@
-"""Plays games between two sides, as many at once as leaves each game what it would have been alone."""
+"""Plays games between two sides. A user's agent has many in progress only if it has `act_batch`."""
 
-from collections.abc import Callable, Sequence
-from contextlib import suppress
-from functools import partial
+import time
+from collections.abc import Sequence
 from typing import NamedTuple
 
-from pinochle_ai._deal_row import DealRow
+from pinochle_ai._agents.engine import Engine
+from pinochle_ai._agents.entrant import Entrant
+from pinochle_ai._agents.guest import ForfeitError
+from pinochle_ai._agents.host import Host
+from pinochle_ai._agents.process import StartAgainError
+from pinochle_ai._common.deal_row import DealRow
 from pinochle_ai._engine import Agent, Flight
-from pinochle_ai._tournaments.entrants.entrant import Entrant
-from pinochle_ai._tournaments.entrants.plan import FIRST_DEALER, Conditions
-from pinochle_ai._tournaments.games.engine import Engine
-from pinochle_ai._tournaments.games.guest import ForfeitError
-from pinochle_ai._tournaments.games.hosts import Host, despite_kills
-from pinochle_ai._tournaments.games.process import StartAgainError
+from pinochle_ai._tournaments.plan import FIRST_DEALER, Conditions
 
 # The first agent's seat; the seeds of the decks and of the agents in seats 0 and 1; and any given deck.
 Start = tuple[int, tuple[int, int, int], str | None]
 Side = Agent | Host | Engine
 # More deals at once would outgrow the cache, and have the heap grow and shrink each time.
 _GAMES_AT_ONCE = 64
-_GAMES_TRIED = 12
 
 
 class Game(NamedTuple):
@@ -38,61 +36,27 @@ def pairs_in_flight(entrants: Sequence[Entrant]) -> int:
     return _GAMES_AT_ONCE if outsiders and all(entrant.batches for entrant in outsiders) else 1
 
 
-def all_played(
-    sides: Sequence[Side], entrants: Sequence[Entrant], starts: list[Start], terms: Conditions
-) -> list[Game]:
-    if pairs_in_flight(entrants) > 1:
-        # One instance in both games of a pair would see both hands.
-        by_seat = (
-            [
-                game
-                for at in range(0, len(own), _GAMES_AT_ONCE)
-                for game in play(sides, entrants, own[at : at + _GAMES_AT_ONCE], terms)
-            ]
-            for own in (starts[::2], starts[1::2])
-        )
-        return [game for pair in zip(*by_seat, strict=True) for game in pair]
-    outsiders = [side for side in sides if not isinstance(side, Agent)]
-    plain = [
-        side for side, one in zip(sides, entrants, strict=True) if isinstance(side, Host) and not one.batches
-    ]
-    games: list[Game] = []
-    # A batch is this long only if its games are quick, and so only where the messages are worth saving.
-    if plain == outsiders and len(starts) >= _GAMES_TRIED and any(host.interleaves is None for host in plain):
-        tried = starts[:_GAMES_TRIED]
-        games = [game for start in tried for game in play(sides, entrants, [start], terms)]
-        same = _are_the_same_together(
-            games, plain, partial(despite_kills, partial(_flown, sides, entrants, tried, terms))
-        )
-        for host in plain:
-            host.interleaves = same if host.interleaves is None else host.interleaves
-    while len(games) < len(starts):
-        together = plain == outsiders and all(host.interleaves for host in plain)
-        games += play(
-            sides, entrants, starts[len(games) : len(games) + (_GAMES_AT_ONCE if together else 1)], terms
-        )
-    return games
-
-
-def _are_the_same_together(alone: list[Game], hosts: list[Host], together: Callable[[], list[Game]]) -> bool:
-    """They are not if an agent keeps its memory of a game anywhere but in its instance."""
-    with suppress(ForfeitError, StartAgainError):
-        if not any(game.forfeit for game in alone) and all(host.keeps_to_itself() for host in hosts):
-            return [game.deals for game in alone] == [game.deals for game in together()]
-    return False
-
-
 def play(
     sides: Sequence[Side], entrants: Sequence[Entrant], starts: list[Start], terms: Conditions
 ) -> list[Game]:
-    """All these games at once."""
-    try:
-        return despite_kills(lambda: _flown(sides, entrants, starts, terms))
-    except ForfeitError:  # alone, each game shows whether it was the one at fault
-        for side in sides:
-            if isinstance(side, Host):
-                side.interleaves = False
-        return [game for start in starts for game in play(sides, entrants, [start], terms)]
+    size = pairs_in_flight(entrants) if any(entrant.code for entrant in entrants) else _GAMES_AT_ONCE
+    groups = (starts[at : at + size] for at in range(0, len(starts), size))
+    return [game for group in groups for game in _together(sides, entrants, group, terms)]
+
+
+def _together(
+    sides: Sequence[Side], entrants: Sequence[Entrant], starts: list[Start], terms: Conditions
+) -> list[Game]:
+    """A host gives up by itself after some attempts."""
+    while True:
+        try:
+            return _flown(sides, entrants, starts, terms)
+        except (StartAgainError, ForfeitError) as error:
+            for side in sides:
+                if not isinstance(side, Agent):
+                    side.close()  # its process has seen cards of these decks
+            if isinstance(error, ForfeitError):  # alone, each game shows whether it was the one at fault
+                return [game for start in starts for game in _together(sides, entrants, [start], terms)]
 
 
 def _flown(
@@ -104,19 +68,21 @@ def _flown(
     ]
     flight = Flight(seated, starts, terms.rules, FIRST_DEALER, terms.scores, terms.unit == "match")
     seconds = dict.fromkeys(outsiders, 0.0)  # their own, without the messages to them
-    number = 0
+    (first_seat, seeds, _), number, asked = starts[0], 0, None
     try:
         for number, outsider in outsiders.items():
-            outsider.start_games([seeds[1 + (number ^ first_seat)] for first_seat, seeds, _ in starts])
+            outsider.start_game(seeds[1 + (number ^ first_seat)])
         while any(views := flight.advance()):
             for number, outsider in outsiders.items():
                 if views[number]:
+                    asked = time.perf_counter()
                     answers, taken = outsider.answer(views[number])
                     seconds[number] += taken
                     flight.answer(number, answers)
     except ForfeitError as reason:
         if len(starts) > 1:
             raise
+        seconds[number] += time.perf_counter() - asked if asked else 0
         flight.resign(number, str(reason))
     games = list(map(Game._make, flight.games()))
     for number, outsider in outsiders.items():

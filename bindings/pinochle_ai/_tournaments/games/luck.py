@@ -1,18 +1,15 @@
 """The luck of a pair's deals: as it is played, or later from the store."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from itertools import groupby, islice
 from typing import Any
 
-from pinochle_ai._deal_row import DealRow
+from pinochle_ai._common.progress import Progress
 from pinochle_ai._engine import Agent, Rules, whole_luck
-from pinochle_ai._tournaments.entrants.plan import refuse_luck_for_cheats
-from pinochle_ai._tournaments.store.store import Row, Store
+from pinochle_ai._storage.store import Games, Row, Store
+from pinochle_ai._tournaments.plan import refuse_luck_for_cheats
 
 _PAIRS_A_THREAD = 8  # between two writes
-
-Games = Sequence[Sequence[DealRow]]  # the first agent is player 0, and then player 1
 
 
 class Reckoner:
@@ -44,45 +41,25 @@ def _stand_in(agent: Mapping[str, Any]) -> tuple[str, bool]:
     return kind, kind not in ("greedy", "policy", "network") or bool(agent["options"].get("solver"))
 
 
-def add_luck(
-    store: Store, pairs: int, threads: int, progress: Callable[[int, int, int], None] | None
-) -> None:
+def add_luck(store: Store, pairs: int, threads: int, progress: Progress | None) -> None:
     """To those of each pairing's first `pairs` that were stored without it."""
-    refuse_luck_for_cheats(store.config["agents"])
-    lacking = {
-        (pairing, pair)
-        for pairing, pair in store.query(
-            f"""SELECT pairing, pair FROM pairs LEFT JOIN {store.table("luck")} USING (pairing, pair)
-            WHERE points IS NULL AND NOT forfeited AND pair < ?""",
-            [pairs],
-        )
-    }
-    if not lacking:
-        return
-    rules, agents = Rules(store.config["rules"]["spec"]), store.config["agents"]
+    refuse_luck_for_cheats(agents := store.config["agents"])
+    lacking = store.query(
+        f"SELECT pairing, pair FROM {store.outcomes()} WHERE luck IS NULL AND pair < ?", [pairs]
+    )
     reckoners = {
-        pairing: Reckoner(rules, [agents[n] for n in store.pairings[pairing]], "decks" in store.config)
+        pairing: Reckoner(store.rules, [agents[n] for n in store.pairings[pairing]], "decks" in store.config)
         for pairing in {pairing for pairing, _ in lacking}
+        if store.checked_pairs(pairing)
     }
 
-    def reckoned(found: tuple[tuple[int, int], Games]) -> Row:
-        key, games = found
+    def reckoned(key: Row, games: Games) -> Row:
         return *key, reckoners[key[0]].of_pair(games)
 
-    waiting, done = (found for found in stored_pairs(store, pairs) if found[0] in lacking), 0
     with ThreadPoolExecutor(threads) as pool:
-        while rows := list(pool.map(reckoned, islice(waiting, threads * _PAIRS_A_THREAD))):
-            store.add_luck(rows)
-            done += len(rows)
+        for done in range(0, len(lacking), size := threads * _PAIRS_A_THREAD):
+            keys = lacking[done : done + size]
+            games = [store.games(pairing, range(pair, pair + 1))[0] for pairing, pair in keys]
+            store.add_luck(list(pool.map(reckoned, keys, games)))
             if progress:
-                progress(done, len(lacking), threads)
-
-
-def stored_pairs(store: Store, pairs: int) -> Iterator[tuple[tuple[int, int], Games]]:
-    """Each with its pairing and its number. A forfeited game lacks its last deal."""
-    rows = (row for some in store.deals(pairs) for row in some)
-    for key, own in groupby(rows, lambda row: (row[0], row[1])):
-        games: list[list[DealRow]] = [[], []]
-        for row in own:
-            games[row[2]].append(DealRow._make(row[4:]))
-        yield key, games
+                progress(done + len(keys), len(lacking), threads)

@@ -2,19 +2,26 @@
 
 import os
 import queue
+import resource
+import signal
+import threading
+import time
 from collections.abc import Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import closing, contextmanager, suppress
 from typing import Protocol
 
-from pinochle_ai._tournaments.entrants.plan import whole_number
-from pinochle_ai._tournaments.games.child import Child
-from pinochle_ai._tournaments.games.process import ChildDiedError
+from pinochle_ai._agents.child import Child
+from pinochle_ai._agents.command import Command
+from pinochle_ai._agents.engine import SECONDS_TO_END, let_finish
+from pinochle_ai._agents.process import ATTEMPTS, ChildDiedError
+from pinochle_ai._common.numbers import cores, whole_number
+from pinochle_ai._storage.store import Played
 from pinochle_ai._tournaments.games.referee import Batch, play_batch
-from pinochle_ai._tournaments.store.store import Played
 
 MOST_WORKERS = 1024
-_ATTEMPTS = 3
+_FILES_A_WORKER = 2  # its channel and its log
+_SPARE_FILES = 64
 
 
 class Pool(Protocol):
@@ -41,8 +48,21 @@ def open_pool(workers: int | None, scheduler: str | None) -> Iterator[Pool]:
         yield pool
 
 
-def cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+def _allow_files(workers: int) -> None:
+    soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+    needed = len(os.listdir("/dev/fd")) + _SPARE_FILES + _FILES_A_WORKER * workers  # noqa: PTH208
+    if hard != resource.RLIM_INFINITY and needed > hard:
+        raise ValueError(
+            f"{workers:,} workers need {needed:,} open files, and the limit is {hard:,}: "
+            "use fewer, or have the limit raised (ulimit -n)"
+        )
+    if soft != resource.RLIM_INFINITY and needed > soft:
+        resource.setrlimit(resource.RLIMIT_NOFILE, (needed, hard))
+
+
+def _end_on_signal() -> None:
+    """In a worker."""
+    signal.signal(signal.SIGUSR1, lambda *_: os._exit(not let_finish()))
 
 
 class LocalPool:
@@ -52,34 +72,47 @@ class LocalPool:
     backlog_seconds = 0.0
 
     def __init__(self, workers: int) -> None:
+        _allow_files(workers)
         self._workers = workers
         self._threads = ThreadPoolExecutor(workers)  # each waits for one child
         self._idle: queue.SimpleQueue[Child] = queue.SimpleQueue()
         self._children: list[Child] = []
-        self._closed = False
+        self._starting = threading.Lock()  # as that takes more files for a moment
+        self._closed = self._has_engines = False
 
     def workers(self) -> int:
         return self._workers
 
     def submit(self, batch: Batch) -> Future[tuple[Played, float]]:
+        self._has_engines |= any(isinstance(entrant.code, Command) for entrant in batch.entrants)
         return self._threads.submit(self._play, batch)
 
     def close(self) -> None:
         self._closed = True
         self._threads.shutdown(wait=False, cancel_futures=True)
-        for child in self._children:
-            child.kill()
-        self._threads.shutdown()
-        for child in self._children:
-            child.close()
+        try:
+            deadline = time.monotonic() + SECONDS_TO_END + 1
+            for child in (finishing := self._children[:] if self._has_engines else []):
+                child.send_signal(signal.SIGUSR1)
+            for child in finishing:
+                child.ends_by(deadline)
+        finally:
+            for child in self._children[:]:
+                child.kill()
+            self._threads.shutdown()
+            for child in self._children:
+                child.close()
 
     def _play(self, batch: Batch) -> tuple[Played, float]:
         ending = "stopped"
-        for _ in range(_ATTEMPTS):
+        for _ in range(ATTEMPTS):
             child = self._living_child()
-            if self._closed:  # checked after the child is listed, so that `close` cannot miss it
+            if (
+                child is None or self._closed
+            ):  # checked after the child is listed, so that `close` cannot miss it
                 break
             try:
+                child.call(_end_on_signal)
                 played = child.call(play_batch, batch)
             except ChildDiedError as error:
                 ending = str(error)
@@ -87,13 +120,15 @@ class LocalPool:
                 self._idle.put(child)
                 return played
         a, b = batch.entrants
-        raise RuntimeError(f"a worker died {_ATTEMPTS} times ({ending}) playing {a.name} against {b.name}")
+        raise RuntimeError(f"a worker died {ATTEMPTS} times ({ending}) playing {a.name} against {b.name}")
 
-    def _living_child(self) -> Child:
+    def _living_child(self) -> Child | None:
         with suppress(queue.Empty):
             while not (child := self._idle.get_nowait()).alive:
                 pass
             return child
-        child = Child()
-        self._children.append(child)
+        with self._starting:
+            if self._closed:
+                return None
+            self._children.append(child := Child())
         return child

@@ -7,14 +7,15 @@ from collections.abc import Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass
 
-from pinochle_ai._engine import derive_seed
-from pinochle_ai._tournaments.entrants.entrant import Entrant
-from pinochle_ai._tournaments.entrants.needs import ChangedFileError, Sent
-from pinochle_ai._tournaments.entrants.plan import Conditions, version
-from pinochle_ai._tournaments.games.flights import Game, Side, Start, all_played, pairs_in_flight
-from pinochle_ai._tournaments.games.hosts import hosted
+import pinochle_ai
+from pinochle_ai._agents.entrant import Entrant
+from pinochle_ai._agents.host import hosted
+from pinochle_ai._agents.needs import ChangedFileError, Sent
+from pinochle_ai._storage.store import Played
+from pinochle_ai._tournaments.games import flights
+from pinochle_ai._tournaments.games.flights import Game, Side, Start, pairs_in_flight
 from pinochle_ai._tournaments.games.luck import Reckoner
-from pinochle_ai._tournaments.store.store import Played
+from pinochle_ai._tournaments.plan import Conditions, seeds_of
 
 
 @dataclass(frozen=True)
@@ -46,35 +47,38 @@ def play_batch(batch: Batch, sent: Sent | None = None) -> tuple[Played, float]:
 
 def _play_batch(batch: Batch, sent: Sent | None) -> tuple[Played, float]:
     start = time.perf_counter()
-    if version() != batch.conditions.version:
-        raise ValueError(f"a worker has pinochle-ai {version()}, not {batch.conditions.version}")
+    if (version := pinochle_ai.__version__) != (terms := batch.conditions).version:
+        raise ValueError(f"a worker has pinochle-ai {version}, not {terms.version}")
     warnings.filterwarnings("ignore", "the networks were trained for")  # the coordinator has said so
-    terms, starts = batch.conditions, list[Start]()
-    for pair, deck in itertools.zip_longest(batch.played, batch.decks):
-        # Seeds go with the seats, so that the agents' own luck is mirrored like the cards.
-        seed = derive_seed(batch.seed, pair)
-        seeds = (derive_seed(seed, 0), derive_seed(seed, 1), derive_seed(seed, 2))
-        starts += [(0, seeds, deck), (1, seeds, deck)]
-    with ExitStack() as stack:
-        sides: list[Side] = [
-            stack.enter_context(hosted(batch.run, entrant, terms.timeout, batch.hosts_kept, sent))
-            if entrant.code
-            else entrant.built_in(sent)
-            for entrant in batch.entrants
-        ]
-        games = all_played(sides, batch.entrants, starts, terms)
+    pairs = [
+        (seeds_of(batch.seed, pair), deck) for pair, deck in itertools.zip_longest(batch.played, batch.decks)
+    ]
+    firsts, mirrors = ([(seat, seeds, deck) for seeds, deck in pairs] for seat in (0, 1))
+    if any(entrant.code for entrant in batch.entrants):
+        games = _games(batch, firsts, sent) + _games(batch, mirrors, sent)
+    else:
+        games = _games(batch, firsts + mirrors, sent)
     played = Played([], [], [], [], [])
-    reckoner = (
-        Reckoner(terms.rules, [e.description() for e in batch.entrants], bool(batch.decks))
-        if terms.luck
-        else None
+    reckoner = terms.luck and Reckoner(
+        terms.rules, [one.description() for one in batch.entrants], bool(batch.decks)
     )
-    for number in range(2 * (batch.pairs.start - batch.played.start), len(games), 2):
-        key, both = (batch.pairing, batch.played[number // 2]), games[number : number + 2]
-        _add_pair(played, key, starts[number][1][0], both)
-        if reckoner and not any(game.forfeit for game in both):
+    for pair in batch.pairs:
+        key, index = (batch.pairing, pair), pair - batch.played.start
+        _add_pair(played, key, pairs[index][0][0], both := games[index :: len(pairs)])
+        if reckoner:
             played.luck.append((*key, reckoner.of_pair([game.deals for game in both])))
     return played, time.perf_counter() - start
+
+
+def _games(batch: Batch, starts: list[Start], sent: Sent | None) -> list[Game]:
+    """No process meets a deck twice: each has one seat, and one pairing too if they all share their decks."""
+    with ExitStack() as stack:
+        sides: list[Side] = []
+        for side, entrant in enumerate(batch.entrants):
+            purpose = batch.run, entrant.name, side ^ starts[0][0], batch.pairing if batch.decks else None
+            host = hosted(purpose, entrant, batch.conditions.timeout, batch.hosts_kept, sent)
+            sides.append(stack.enter_context(host) if entrant.code else entrant.built_in(sent))
+        return flights.play(sides, batch.entrants, starts, batch.conditions)
 
 
 def _add_pair(played: Played, key: tuple[int, int], deck_seed: int, games: Sequence[Game]) -> None:

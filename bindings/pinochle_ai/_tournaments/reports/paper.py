@@ -6,9 +6,9 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import NamedTuple
 
-from pinochle_ai._extras import require
-from pinochle_ai._intervals import Interval, Unbounded
-from pinochle_ai._text import printable
+from pinochle_ai._common.extras import require
+from pinochle_ai._common.intervals import Interval, Unbounded
+from pinochle_ai._common.text import printable
 from pinochle_ai._tournaments.reports import tables
 from pinochle_ai._tournaments.statistics.findings import Findings
 
@@ -42,6 +42,7 @@ def _figure(value: float | None, interval: Interval | None, style: str, unbounde
 
 def _tables(findings: Findings) -> list[_Table]:
     luck = ["Less luck"] if findings.has_luck else []
+    forfeits = ["Forfeits"] if findings.forfeits else []
     pairings = [
         [
             tables.label(p.a, p.cheats[0]),
@@ -50,24 +51,26 @@ def _tables(findings: Findings) -> list[_Table]:
             _figure(100 * p.score, (100 * p.score_interval[0], 100 * p.score_interval[1]), ".1f"),
             _figure(p.points_per_deal, p.points_per_deal_interval, "+z.1f"),
             *(_figure(p.points_less_luck, p.points_less_luck_interval, "+z.1f") for _ in luck),
+            *("{:,} and {:,}".format(*p.forfeited) for _ in forfeits),
         ]
         for p in findings.played.values()
     ]
     ratings = [
         [tables.label(r.agent, r.cheats), _figure(r.elo, r.elo_interval, "z.0f", r.elo_unbounded)]
-        for r in findings.shown_ratings
+        for r in findings.ratings
     ]
-    forfeited = sum(forfeit.games for forfeit in findings.forfeits)
-    notes = [f"Games lost by forfeit: {forfeited:,}"] * bool(forfeited) + findings.time_warnings()
+    notes = tables.notes(findings) + findings.time_warnings()
     caption = ". ".join([f"{tables.heading(findings.config)}; 95% intervals", *map(printable, notes)]) + "."
     return [
-        _Table(caption, ["Agent", "Against", "Pairs", "Wins, %", "Points a deal", *luck], 2, pairings),
+        _Table(
+            caption, ["Agent", "Against", "Pairs", "Wins, %", "Points a deal", *luck, *forfeits], 2, pairings
+        ),
         _Table(_ratings_title(findings), ["Agent", "Elo"], 1, ratings),
     ]
 
 
 def _ratings_title(findings: Findings) -> str:
-    ratings = findings.shown_ratings
+    ratings = findings.ratings
     anchor = printable(tables.anchor_of(ratings))
     return f"Joint Elo above {anchor}, with 95% intervals. {tables.ratings_caveat(ratings)}".strip()
 
@@ -110,7 +113,7 @@ def markdown(findings: Findings) -> str:
 def draw(findings: Findings, path: Path, kind: str) -> None:
     """Each agent's rating with its interval. An end that the games do not set is an arrow."""
     matplotlib, figures = (require(name, extra="plots") for name in ("matplotlib", "matplotlib.figure"))
-    ratings = [rating for rating in findings.shown_ratings[::-1] if rating.elo_unbounded != "both"]
+    ratings = [rating for rating in findings.ratings[::-1] if rating.elo_unbounded != "both"]
     # Names stay text whatever the user's settings, and the same results give the same file.
     settings = {
         "text.usetex": False,

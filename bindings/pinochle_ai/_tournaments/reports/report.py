@@ -3,12 +3,10 @@
 import math
 from collections.abc import Iterable
 from dataclasses import dataclass
-from importlib import resources
 from typing import Any, Self
 
-import jinja2
-
-from pinochle_ai._intervals import Interval, Unbounded
+from pinochle_ai._common import pages
+from pinochle_ai._common.intervals import Interval, Unbounded
 from pinochle_ai._tournaments.reports import tables
 from pinochle_ai._tournaments.statistics.findings import Findings, Rating
 
@@ -50,23 +48,18 @@ def render(findings: Findings) -> str:
     agents = _agents(findings)
     rated = [agent for agent in agents if agent["rating"]]
     timed = [agent for agent in rated if agent["ms"] is not None and agent["rating"].elo_unbounded != "both"]
-    environment = jinja2.Environment(
-        autoescape=True, undefined=jinja2.StrictUndefined, trim_blocks=True, lstrip_blocks=True
-    )
+    environment = pages.environment("pinochle_ai._tournaments.reports")
     environment.filters |= {"number": _number, "span": _span, "duration": _duration}
-    files = resources.files(__package__)
-    return environment.from_string(files.joinpath("report.html.jinja").read_text("utf-8")).render(
-        style=files.joinpath("report.css").read_text("utf-8"),
+    return environment.get_template("report.html.jinja").render(
         config=findings.config,
         heading=tables.heading(findings.config),
         pairings=list(findings.played.values()),
         forfeits=findings.forfeits,
-        forfeited=sum(forfeit.games for forfeit in findings.forfeits),
         runs=findings.runs,
         has_luck=findings.has_luck,
-        time_warnings=findings.time_warnings(),
-        anchor=tables.anchor_of(findings.shown_ratings),
-        caveat=tables.ratings_caveat(findings.shown_ratings),
+        notes=[*tables.notes(findings), *findings.time_warnings()],
+        anchor=tables.anchor_of(findings.ratings),
+        caveat=tables.ratings_caveat(findings.ratings),
         agents=agents,
         rated=rated,
         timed=timed,
@@ -88,15 +81,14 @@ def _known_ends(rating: Rating) -> list[float]:
 def _agents(findings: Findings) -> list[dict[str, Any]]:
     """Best first. An agent's points and time are means over its opponents."""
     names = [agent["name"] for agent in findings.config["agents"]]
-    ratings = {rating.agent: rating for rating in findings.shown_ratings}
+    ratings = {rating.agent: rating for rating in findings.ratings}
     order = [*ratings, *(name for name in names if name not in ratings)]
     figures: dict[str, list[list[float]]] = {name: [] for name in order}
     for p in findings.played.values():
-        if p.meld_points and p.dix_points and p.card_points and p.ms_per_action:
-            for side, name in enumerate((p.a, p.b)):
-                figures[name].append(
-                    [both[side] for both in (p.meld_points, p.dix_points, p.card_points, p.ms_per_action)]
-                )
+        for side, name in enumerate((p.a, p.b)):
+            figures[name].append(
+                [both[side] for both in (p.meld_points, p.dix_points, p.card_points, p.ms_per_action)]
+            )
     agents = []
     for place, name in enumerate(order, start=1):
         own = figures[name]
@@ -111,18 +103,13 @@ def _agents(findings: Findings) -> list[dict[str, Any]]:
     return agents
 
 
-def _cells(findings: Findings) -> dict[tuple[str, str], dict[str, Any]]:
-    """The cross table, from the side of each row's agent."""
+def _cells(findings: Findings) -> dict[tuple[str, str], tuple[float, Interval, float, int]]:
+    """The cross table's score, interval, points and forfeits, from the side of each row's agent."""
     cells = {}
     for p in findings.played.values():
         low, high = p.score_interval
-        points = p.points_per_deal
-        cells[p.a, p.b] = {"score": p.score, "interval": (low, high), "points": points}
-        cells[p.b, p.a] = {
-            "score": 1 - p.score,
-            "interval": (1 - high, 1 - low),
-            "points": points and -points,
-        }
+        cells[p.a, p.b] = p.score, (low, high), p.points_per_deal, p.forfeited[0]
+        cells[p.b, p.a] = 1 - p.score, (1 - high, 1 - low), -p.points_per_deal, p.forfeited[1]
     return cells
 
 

@@ -9,8 +9,8 @@ from rich.console import Console, ConsoleOptions, Group, RenderableType, RenderR
 from rich.table import Column, Table
 from rich.text import Text
 
-from pinochle_ai._intervals import Interval, Unbounded
-from pinochle_ai._text import printable
+from pinochle_ai._common.intervals import Interval, Unbounded
+from pinochle_ai._common.text import printable
 from pinochle_ai._tournaments.statistics.findings import Findings, Rating
 
 _WIDTH_OF_A_FILE = 200
@@ -45,13 +45,15 @@ def span(interval: Interval | None, style: str, unbounded: Unbounded = None) -> 
 
 def summary(findings: Findings) -> RenderableType:
     """It shows times only beside a budget in `ms`, so that games which repeat give an equal table."""
-    parts: list[RenderableType] = [Text(heading(findings.config) + "; 95% intervals")]
+    parts: list[RenderableType] = [
+        Text(". ".join([heading(findings.config) + "; 95% intervals", *notes(findings)]))
+    ]
     if len(findings.played) <= _MOST_PAIRINGS:
         parts.append(_Pairings(findings))
     else:
         where = '--json, `pinochle report` and to_frame("pairings")'
         parts.append(Text(f"The {len(findings.played):,} pairings are too many to show: {where} have them."))
-    if len(ratings := findings.shown_ratings) > 2:
+    if len(ratings := findings.ratings) > 2:
         parts += [
             Text(f"Joint Elo above {printable(anchor_of(ratings))}. {ratings_caveat(ratings)}".strip()),
             _ratings(ratings),
@@ -61,6 +63,19 @@ def summary(findings: Findings) -> RenderableType:
     if findings.forfeits:
         parts.append(_forfeits(findings))
     return Group(*parts)
+
+
+def notes(findings: Findings) -> list[str]:
+    """What a reader of the figures has to know."""
+    forfeited = sum(forfeit.games for forfeit in findings.forfeits)
+    stopped = "Those of a sequential test are wider, so that they hold wherever it stops"
+    return [stopped] * findings.is_stopped + [forfeit_note(forfeited, findings.forfeit_points)] * bool(
+        forfeited
+    )
+
+
+def forfeit_note(games: int, points: int) -> str:
+    return f"Games lost by forfeit: {games:,}. In the points, each is a deal lost by {points:,}"
 
 
 def anchor_of(ratings: list[Rating]) -> str:
@@ -135,7 +150,8 @@ def _letters(number: int) -> str:
 
 def _pairings(findings: Findings, labels: dict[str, str]) -> Table:
     luck = ["Less luck"] if findings.has_luck else []
-    rows = table("", "Pairs", "Wins, %", "Points a deal", *luck, "Elo", "nElo", "LOS")
+    forfeits = ["Forfeits"] if findings.forfeits else []
+    rows = table("", "Pairs", "Wins, %", "Points a deal", *luck, *forfeits, "Elo", "nElo", "LOS")
     for p in findings.played.values():
         rows.add_row(
             Text(f"{labels[p.a]}\nv {labels[p.b]}"),
@@ -143,6 +159,7 @@ def _pairings(findings: Findings, labels: dict[str, str]) -> Table:
             share(p.score, p.score_interval),
             estimate(p.points_per_deal, p.points_per_deal_interval, "+z.1f"),
             *(estimate(p.points_less_luck, p.points_less_luck_interval, "+z.1f") for _ in luck),
+            *("{:,}\n{:,}".format(*p.forfeited) for _ in forfeits),
             estimate(p.elo, p.elo_interval, "z.0f", p.elo_unbounded),
             estimate(p.nelo, p.nelo_interval, "z.0f", p.nelo_unbounded),
             f"{p.los:.0%}",

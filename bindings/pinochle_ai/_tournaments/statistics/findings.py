@@ -1,15 +1,16 @@
 """What a tournament found, summed from its store."""
 
+import math
 from collections import Counter
 from dataclasses import dataclass, field
-from functools import cached_property
 from typing import Any, Self
 
 from pinochle_ai import stats
-from pinochle_ai._intervals import SWING, Estimate, Interval, Unbounded, ratio_of
-from pinochle_ai._text import printable
+from pinochle_ai._common.intervals import SWING, Estimate, Interval, Unbounded, ratio_of, share_under_stopping
+from pinochle_ai._common.text import printable
+from pinochle_ai._storage.store import Run, Store, forfeit_points
+from pinochle_ai._tournaments.statistics.ratings import Dependence, best_anchor, fit
 from pinochle_ai._tournaments.statistics.searches import Searches, searches_in
-from pinochle_ai._tournaments.store.store import Run, Store
 
 _MOST_REASONS = 5
 
@@ -18,8 +19,8 @@ _MOST_REASONS = 5
 class Pairing:
     """Two agents' result from a's side, with 95% intervals over mirrored pairs. Tuples hold a's, then b's.
 
-    Points and times leave out pairs with a forfeit, and are None if that leaves nothing. After a clean sweep,
-    `elo_unbounded` and `nelo_unbounded` name the end of the interval that the games do not set.
+    `forfeited` counts the games that each gave up. In the points, each is the worst possible deal.
+    After a clean sweep, `elo_unbounded` and `nelo_unbounded` name the end that the games do not set.
     `points_less_luck` is None unless every pair's luck has been worked out. `iterations_per_move` and
     `processor_ms_per_move` are for the moves that a built-in agent searched.
     """
@@ -37,12 +38,13 @@ class Pairing:
     nelo: float
     nelo_interval: Interval
     los: float
-    points_per_deal: float | None
-    points_per_deal_interval: Interval | None
-    meld_points: tuple[float, float] | None
-    dix_points: tuple[float, float] | None
-    card_points: tuple[float, float] | None
-    ms_per_action: tuple[float, float] | None = field(compare=False)
+    points_per_deal: float
+    points_per_deal_interval: Interval
+    forfeited: tuple[int, int]
+    meld_points: tuple[float, float]
+    dix_points: tuple[float, float]
+    card_points: tuple[float, float]
+    ms_per_action: tuple[float, float] = field(compare=False)
     elo_unbounded: Unbounded = None
     nelo_unbounded: Unbounded = None
     points_less_luck: float | None = None
@@ -86,24 +88,42 @@ class Findings:
     runs: list[Run]
     played: dict[tuple[int, int], Pairing]  # by the agents' numbers
     forfeits: list[Forfeit]
-    anchor: int | None  # if one was chosen
-    searches: dict[int, Searches] = field(default_factory=dict)  # by agent
+    forfeit_points: int
+    ratings: list[Rating]  # best first
+    searches: dict[int, Searches]  # by agent
+    is_stopped: bool  # by a sequential test, in any pairing
 
     @classmethod
     def read(cls, store: Store, pairs: int, anchor: str | None) -> Self:
         """Of each pairing's first `pairs`."""
         stops = [min(pairs, store.checked_pairs(index)) for index in range(len(store.pairings))]
-        played, searches = {}, dict[int, Searches]()
+        played, dependences, searches = {}, {}, dict[int, Searches]()
         for index, (agents, stop) in enumerate(zip(store.pairings, stops, strict=True)):
             if stop:
-                sides = searches_in(store, index, stop)
-                played[agents] = _pairing(store, index, stop, sides)
+                sides, dependences[agents] = searches_in(store, index, stop), _dependence(store, index, stop)
+                played[agents] = _pairing(store, index, stop, sides, dependences[agents].share)
                 for agent, own in zip(agents, sides, strict=True):
                     if own:
                         searches[agent] = own.plus(searches.get(agent))
-        forfeits = _forfeits(store, stops)
+        forfeits, counts = _forfeits(store, stops), {agents: one.counts for agents, one in played.items()}
         store.check_numbering()
-        return cls(store.config, store.runs(), played, forfeits, anchor_index(store.names, anchor), searches)
+        if (zero := anchor_index(store.names, anchor)) is None:
+            zero = best_anchor(counts) if counts else len(store.names) - 1
+        fitted = sorted(
+            {**fit(counts, zero, dependences), zero: (0.0, None, None)}.items(),
+            key=lambda one: (-one[1][0], one[0]),
+        )
+        ratings = [Rating(store.names[n], store.config["agents"][n]["cheats"], *found) for n, found in fitted]
+        return cls(
+            store.config,
+            store.runs(),
+            played,
+            forfeits,
+            forfeit_points(store.rules),
+            ratings,
+            searches,
+            bool(store.stopped),
+        )
 
     @property
     def has_luck(self) -> bool:
@@ -115,79 +135,88 @@ class Findings:
             text for agent, own in agents for text in own.warnings(agent["name"], agent["options"].get("ms"))
         ]
 
-    def ratings(self, anchor: int) -> list[Rating]:
-        """Best first."""
-        from pinochle_ai._tournaments.statistics.ratings import fit  # needs NumPy
 
-        fitted = {**fit(self._counts(), anchor), anchor: (0.0, None, None)}
-        agents = self.config["agents"]
-        ratings = [Rating(agents[n]["name"], agents[n]["cheats"], *fitted[n]) for n in sorted(fitted)]
-        return sorted(ratings, key=lambda rating: -rating.elo)
-
-    @cached_property
-    def shown_ratings(self) -> list[Rating]:
-        """For people: unless they chose an anchor, around one that gives the most intervals two ends."""
-        from pinochle_ai._tournaments.statistics.ratings import best_anchor
-
-        return self.ratings(best_anchor(self._counts()) if self.anchor is None else self.anchor)
-
-    def _counts(self) -> dict[tuple[int, int], tuple[int, ...]]:
-        return {agents: pairing.counts for agents, pairing in self.played.items()}
+def _unit(store: Store) -> str:
+    """The column that tells a pairing's decks apart. Only merged files have several pairs on the same."""
+    return "seed" if "seeds" in store.config else "pair"
 
 
-def _less_luck(store: Store, index: int, stop: int) -> Estimate | None:
-    rows = store.query(
-        f"""SELECT margin - points, deals, count(*)
-        FROM pairs LEFT JOIN {store.table("luck")} USING (pairing, pair)
-        WHERE pairing = ? AND pair < ? AND NOT forfeited GROUP BY 1, 2""",
+def _dependence(store: Store, index: int, stop: int) -> Dependence:
+    sql = f"SELECT {_unit(store)}, half_wins FROM pairs WHERE pairing = ? AND pair < ?"
+    decks = store.query(sql, [index, stop]) if store.shares_decks else []
+    # Kish's design effect, as if the pairs on one deck all ended alike.
+    share = stop / (sum(pairs**2 for pairs in Counter(deck for deck, _ in decks).values()) or stop)
+    return Dependence(share * (share_under_stopping(share * stop) if index in store.stopped else 1), decks)
+
+
+def _points(store: Store, index: int, stop: int, margin: str) -> Estimate:
+    """A deal, by this expression for a pair's."""
+    rows = f"{store.outcomes()} WHERE pairing = ? AND pair < ?"
+    if _unit(store) == "seed":
+        rows, margin = (
+            f"(SELECT total({margin}) AS margin, sum(deals) AS deals FROM {rows} GROUP BY seed)",
+            "margin",
+        )
+    found = store.query(f"SELECT {margin}, deals, count(*) FROM {rows} GROUP BY 1, 2", [index, stop])
+    if not all(abs(points) < 1e12 for points, _, _ in found):
+        raise store.damaged("its luck cannot be read")
+    mean, error = ratio_of(samples := {(points, deals): times for points, deals, times in found}, SWING)
+    return Estimate(
+        mean, error / math.sqrt(share_under_stopping(sum(samples.values())) if index in store.stopped else 1)
+    )
+
+
+def _pairing(
+    store: Store, index: int, stop: int, searches: tuple[Searches | None, ...], share: float
+) -> Pairing:
+    rows = "WHERE pairing = ?1 AND pair < ?2"
+    counts = dict(store.query(f"SELECT half_wins, count(*) FROM pairs {rows} GROUP BY 1", [index, stop]))
+    lost = dict(
+        store.query(f"SELECT seat IS NOT game, count(*) FROM forfeits {rows} GROUP BY 1", [index, stop])
+    )
+    [(deals, unforfeited, *sums)] = store.query(
+        f"""SELECT sum(deals), total(NOT forfeited), total(meld_points_a), total(meld_points_b),
+            total(dix_points_a), total(dix_points_b), total(card_points_a), total(card_points_b),
+            total(seconds_a), total(seconds_b), total(actions_a), total(actions_b)
+        FROM pairs {rows}""",
         [index, stop],
     )
-    if not rows or any(margin is None for margin, _, _ in rows):
-        return None
-    if not all(abs(margin) < 1e9 for margin, _, _ in rows):
-        raise store.damaged("its luck cannot be read")
-    return ratio_of({(margin, length): pairs for margin, length, pairs in rows}, SWING)
-
-
-def _pairing(store: Store, index: int, stop: int, searches: tuple[Searches | None, ...]) -> Pairing:
-    counts, margins, deals = [0] * 5, Counter[tuple[float, int]](), 0
-    for half_wins, forfeited, margin, length, pairs in store.query(
-        "SELECT half_wins, forfeited, margin, deals, count(*) FROM pairs WHERE pairing = ? AND pair < ?"
-        " GROUP BY 1, 2, 3, 4",
+    # A forfeit is a deal without points for the agent at fault.
+    forfeited = lost.get(0, 0), lost.get(1, 0)
+    melds, dixes, cards = (
+        (sums[n] / max(1, deals + forfeited[0]), sums[n + 1] / max(1, deals + forfeited[1]))
+        for n in (0, 2, 4)
+    )
+    # A file may lack the luck of their pairs with a forfeit.
+    [(with_luck, whole_with_luck)] = store.query(
+        f"""SELECT count(*), total(NOT forfeited)
+        FROM {store.table("luck")} JOIN pairs USING (pairing, pair) {rows}""",
         [index, stop],
-    ):
-        counts[half_wins] += pairs
-        deals += length * pairs
-        if not forfeited:
-            margins[margin, length] += pairs
-    points = melds = dixes = cards = ms_per_action = None
-    if margins:
-        points = ratio_of(margins, SWING)
-        [(whole, *sums)] = store.query(
-            """SELECT total(deals), total(meld_points_a), total(meld_points_b),
-                total(dix_points_a), total(dix_points_b), total(card_points_a), total(card_points_b),
-                total(seconds_a), total(seconds_b), total(actions_a), total(actions_b)
-            FROM pairs WHERE pairing = ? AND pair < ? AND NOT forfeited""",
-            [index, stop],
-        )
-        melds, dixes, cards = ((sums[n] / whole, sums[n + 1] / whole) for n in (0, 2, 4))
-        ms_per_action = (1000 * sums[6] / max(1, sums[8]), 1000 * sums[7] / max(1, sums[9]))
+    )
+    has_luck = with_luck and whole_with_luck == unforfeited
+    points = _points(store, index, stop, "margin")
+    less_luck = _points(store, index, stop, "margin - coalesce(luck, 0)") if has_luck else None
     a, b = (store.config["agents"][agent] for agent in store.pairings[index])
-    less_luck, (first, second) = _less_luck(store, index, stop), searches
+    pentanomial, (first, second) = tuple(counts.get(wins, 0) for wins in range(5)), searches
     return Pairing(
         a=a["name"],
         b=b["name"],
         cheats=(a["cheats"], b["cheats"]),
         pairs=stop,
         deals=deals,
-        counts=tuple(counts),
-        **{name: value for name, value in vars(stats.elo(counts)).items() if name != "nelo_error"},
-        points_per_deal=None if points is None else points.mean,
-        points_per_deal_interval=None if points is None else points.interval,
+        counts=pentanomial,
+        **{
+            name: value
+            for name, value in vars(stats._elo(pentanomial, share)).items()
+            if name != "nelo_error"
+        },
+        points_per_deal=points.mean,
+        points_per_deal_interval=points.interval,
+        forfeited=forfeited,
         meld_points=melds,
         dix_points=dixes,
         card_points=cards,
-        ms_per_action=ms_per_action,
+        ms_per_action=(1000 * sums[6] / max(1, sums[8]), 1000 * sums[7] / max(1, sums[9])),
         points_less_luck=less_luck and less_luck.mean,
         points_less_luck_interval=less_luck and less_luck.interval,
         iterations_per_move=(first and first.iterations_per_move, second and second.iterations_per_move),

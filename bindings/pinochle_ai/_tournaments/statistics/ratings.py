@@ -2,12 +2,13 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from pinochle_ai import stats
-from pinochle_ai._intervals import (
+from pinochle_ai._common.intervals import (
     ELO_PER_LOGIT,
     Interval,
     Moments,
@@ -22,39 +23,54 @@ _Array = NDArray[np.float64]
 # For two agents, how many pairs gave the first 0 to 4 half wins.
 _Counts = Mapping[tuple[int, int], Sequence[int]]
 _Links = Mapping[int, set[int]]
+# By whether the games set a rating's low end, and its high end.
+_OPEN_ENDS: dict[tuple[bool, bool], Unbounded] = {
+    (True, True): None,
+    (True, False): "above",
+    (False, True): "below",
+    (False, False): "both",
+}
 
 
-def fit(counts: _Counts, anchor: int) -> dict[int, tuple[float, Interval, Unbounded]]:
+class Dependence(NamedTuple):
+    """What makes a pairing's pairs tell less than as many independent ones would."""
+
+    share: float = 1  # of them that an interval may count
+    decks: Sequence[
+        tuple[int | str, int]
+    ] = ()  # each one's decks and half wins, if other pairings may have those
+
+
+_Dependences = Mapping[tuple[int, int], Dependence]
+
+
+def fit(
+    counts: _Counts, anchor: int, dependences: _Dependences | None = None
+) -> dict[int, tuple[float, Interval, Unbounded]]:
     """The Elo above the anchor of each other agent that pairings connect to it.
 
     A gap is finite only between agents who each took games, at some remove, from the other (Ford 1957).
     So the anchor's own group is fitted by itself, and everyone else gets at most a bound.
     """
+    dependences = dependences or dict.fromkeys(counts, Dependence())
     took, gave = _games_taken(counts)
     floored, capped = _reached(gave, anchor), _reached(took, anchor)
     group = floored & capped
     inside = {pairing: row for pairing, row in counts.items() if group.issuperset(pairing)}
-    ratings = _joint(inside, anchor)
+    ratings = _joint(inside, anchor, dependences)
     if len(inside) < len(counts):
-        ratings = _joint(counts, anchor) | ratings
+        ratings = _joint(counts, anchor, dependences) | ratings
     links = _both_ways(inside)
     found: dict[int, tuple[float, Interval, Unbounded]] = {}
     for agent, (elo, (low, high)) in ratings.items():
         direct = list(counts.get((agent, anchor), counts.get((anchor, agent), ())[::-1]))
         # Where their own pairing is all that bounds the gap, the two tables must not disagree about it.
         if direct and (agent not in group or _is_only_link(links, agent, anchor)):
-            own_low, own_high = stats.elo(direct).elo_interval
+            share = dependences[(agent, anchor) if (agent, anchor) in counts else (anchor, agent)].share
+            own_low, own_high = stats._elo(direct, share).elo_interval
             low = own_low if agent in floored else low
             high = own_high if agent in capped else high
-        unbounded: Unbounded = (
-            None
-            if agent in group
-            else "above"
-            if agent in floored
-            else "below"
-            if agent in capped
-            else "both"
-        )
+        unbounded = _OPEN_ENDS[agent in floored, agent in capped]
         elo = max(elo, low) if unbounded == "above" else min(elo, high) if unbounded == "below" else elo
         found[agent] = elo, (min(low, elo), max(high, elo)), unbounded
     return found
@@ -101,7 +117,7 @@ def _reached(links: _Links, start: int) -> set[int]:
     return reached
 
 
-def _joint(counts: _Counts, anchor: int) -> dict[int, tuple[float, Interval]]:
+def _joint(counts: _Counts, anchor: int, dependences: _Dependences) -> dict[int, tuple[float, Interval]]:
     """A pair's two games are not independent, so the intervals come from the sandwich estimate, with each
     pairing's own variance over pairs. They cover those of both the counts and the padded counts.
     """
@@ -113,14 +129,15 @@ def _joint(counts: _Counts, anchor: int) -> dict[int, tuple[float, Interval]]:
     # An agent's pairings share one pairing's imagined games, or a large field would be pulled together.
     opponents = Counter(agent for pairing in counts for agent in pairing)
     shares = [1 / min(opponents[a], opponents[b]) for a, b in counts]
-    seen = [moments(row) for row in counts.values()]
-    seen = [
-        m._replace(mean=short_of_certain(m.mean, m.pairs, share / 4))
-        for m, share in zip(seen, shares, strict=True)
-    ]
-    strengths, errors = _estimate(design, seen)
-    centres, padded_errors = _estimate(
-        design, [moments(padded(row, share)) for row, share in zip(counts.values(), shares, strict=True)]
+    own = [dependences[pairing] for pairing in counts]
+    seen, widened = [], []
+    for row, share, (counted, _) in zip(counts.values(), shares, own, strict=True):
+        pairs, mean, variance = moments(row)
+        seen.append(Moments(counted * pairs, short_of_certain(mean, pairs, share / 4), variance))
+        widened.append(moments(padded([counted * count for count in row], share)))
+    (strengths, errors), (centres, padded_errors) = (
+        _estimate(design, seen, own),
+        _estimate(design, widened, own),
     )
     lows = np.minimum(centres - padded_errors, strengths - errors)
     highs = np.maximum(centres + padded_errors, strengths + errors)
@@ -128,12 +145,27 @@ def _joint(counts: _Counts, anchor: int) -> dict[int, tuple[float, Interval]]:
     return {agent: (elo, (low, high)) for agent, (elo, low, high) in zip(rated, rows, strict=True)}
 
 
-def _estimate(design: _Array, pairings: Sequence[Moments]) -> tuple[_Array, _Array]:
+def _estimate(
+    design: _Array, pairings: Sequence[Moments], dependences: Sequence[Dependence]
+) -> tuple[_Array, _Array]:
     """Strengths in logits, and half the widths of their intervals."""
     pairs, scores, variances = np.array(pairings, dtype=float).T
     strengths, curvature = _maximise(design, pairs, scores)
     influence = np.linalg.solve(curvature, design.T)
-    return strengths, Z * np.sqrt(influence**2 @ (pairs * variances))
+    apart = influence**2 @ (pairs * variances)
+    # Pairs on the same decks are one cluster, in whichever pairings they are.
+    numbers = {
+        deck: n for n, deck in enumerate(sorted({deck for one in dependences for deck, _ in one.decks}))
+    }
+    by_deck = np.zeros((len(numbers), len(strengths)))
+    for own, (share, decks) in zip(influence.T, dependences, strict=True):
+        if decks:
+            wins = np.array([half_wins for _, half_wins in decks]) / 4
+            np.add.at(
+                by_deck, [numbers[deck] for deck, _ in decks], np.outer(share * (wins - wins.mean()), own)
+            )
+    together = (by_deck**2).sum(axis=0) * len(numbers) / max(1, len(numbers) - 1)
+    return strengths, Z * np.sqrt(np.maximum(apart, together))
 
 
 def _maximise(design: _Array, pairs: _Array, scores: _Array) -> tuple[_Array, _Array]:

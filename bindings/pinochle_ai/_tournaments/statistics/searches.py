@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from pinochle_ai._tournaments.store.store import Store
+from pinochle_ai._storage.store import Store
 
 _MOST_OVERRUN = 1.1
 _LEAST_SHARE_OF_A_CORE = 0.8

@@ -1,28 +1,18 @@
 """The sequential test: one pairing, played until the likelihood ratio leaves its bounds."""
 
 import math
-from collections.abc import Iterable
-from typing import Any, NamedTuple
+from collections.abc import Callable, Iterable
+from typing import Any
 
 from pinochle_ai import stats
-from pinochle_ai._intervals import SWING
-from pinochle_ai._tournaments.store.store import Played, Store
+from pinochle_ai._common.intervals import SWING
+from pinochle_ai._storage.configs import MOST_PAIRS
+from pinochle_ai._storage.store import Outcome, Played, Store, forfeit_points
 
 _PAIRS_A_READ = 100_000
-_MOST_FORFEITS = 0.05  # of the pairs, beyond the first few
 _LARGEST_LEAD = 10_000
 _FEWEST_PAIRS = 20  # from which a variance is trusted
 _PAIRS_OF_DOUBT = 12  # a variance from so many pairs that differ is doubled, as a low one ends a test early
-
-
-class Result(NamedTuple):
-    """Of one pair, for the first agent."""
-
-    half_wins: int
-    forfeited: int
-    deals: int
-    margin: float
-    luck: float | None
 
 
 class Wins:
@@ -32,7 +22,7 @@ class Wins:
         self.title = f"Pentanomial GSPRT, {model} Elo"
         self.llr()  # refuses a bad model or bad Elos
 
-    def add(self, result: Result) -> None:
+    def add(self, result: Outcome) -> None:
         self.counts[result.half_wins] += 1
 
     def llr(self) -> float:
@@ -40,7 +30,7 @@ class Wins:
 
 
 class Points:
-    """The normal approximation, for all margins over all deals. Pairs with a forfeit are left out."""
+    """The normal approximation, for all margins over all deals."""
 
     def __init__(self, points0: float, points1: float, less_luck: bool) -> None:
         if not -_LARGEST_LEAD <= points0 < points1 <= _LARGEST_LEAD:
@@ -55,15 +45,10 @@ class Points:
             "luck": less_luck,
         }
         self.title = "GSPRT, points a deal" + (" less the luck" if less_luck else "")
-        self._pairs = self._ties = self._forfeits = 0
+        self._pairs = self._ties = 0
         self._margins = self._deals = self._margins_squared = self._products = self._deals_squared = 0.0
 
-    def add(self, result: Result) -> None:
-        if result.forfeited:
-            self._forfeits += 1
-            if self._forfeits > _FEWEST_PAIRS / 2 + _MOST_FORFEITS * self._pairs:
-                raise ValueError("too many games were forfeited for points to mean anything; test --on wins")
-            return
+    def add(self, result: Outcome) -> None:
         margin = result.margin - ((result.luck or 0) if self._less_luck else 0)
         self._pairs += 1
         self._ties += abs(margin) < 1e-3
@@ -98,7 +83,7 @@ class SequentialTest:
         self.llr = 0.0
         self.accepted: str | None = None
 
-    def add(self, results: Iterable[Result]) -> None:
+    def add(self, results: Iterable[Outcome]) -> None:
         """Counts pairs up to the one that decides."""
         lower, upper = self.bounds
         for result in results:
@@ -114,18 +99,19 @@ class SequentialTest:
     def catch_up(self, store: Store, most_pairs: int) -> None:
         while not self.accepted and (
             rows := store.query(
-                f"""SELECT half_wins, forfeited, deals, margin, points
-                FROM pairs LEFT JOIN {store.table("luck")} USING (pairing, pair)
+                f"""SELECT {", ".join(Outcome._fields)} FROM {store.outcomes()}
                 WHERE pairing = 0 AND pair >= ? AND pair < ? ORDER BY pair""",
                 [self.pairs, min(most_pairs, self.pairs + _PAIRS_A_READ)],
             )
         ):
-            self.add(map(Result._make, rows))
+            self.add(map(Outcome._make, rows))
 
-    def stop_rule(self, played: Played) -> int | None:
-        luck = {pair: points for _, pair, points in played.luck}
-        self.add(Result._make((*row[3:7], luck.get(row[1]))) for row in played.pairs if row[1] >= self.pairs)
-        return self.pairs if self.accepted else None
+    def stop_rule(self, store: Store) -> Callable[[Played], int | None]:
+        def rule(played: Played) -> int | None:
+            self.add(played.between(self.pairs, MOST_PAIRS).outcomes(forfeit_points(store.rules)))
+            return self.pairs if self.accepted else None
+
+        return rule
 
     def to_dict(self) -> dict[str, Any]:
         found = {"pairs": self.pairs, "llr": self.evidence.llr(), "accepted": self.accepted}

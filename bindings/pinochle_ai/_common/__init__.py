@@ -1,0 +1,1 @@
+"""What every part needs: text, files, intervals, progress, templates and optional imports."""

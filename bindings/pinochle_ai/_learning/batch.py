@@ -1,0 +1,139 @@
+"""Thousands of deals stepped in one call."""
+
+from collections.abc import Iterable
+from functools import cached_property
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from pinochle_ai._engine import Agent, Card, Deal, DealBatch, Rules
+
+_PICKLE_FORMAT = 1
+
+
+class _Fields(NamedTuple):
+    observations: NDArray[np.int16]  # for the player to act; see docs/environments.md
+    legal: NDArray[np.bool_]  # by action id
+    players: NDArray[np.int8]  # who acts next
+    rewards: NDArray[np.int32]  # the points that players 0 and 1 have just tallied
+    done: NDArray[np.bool_]
+
+
+class Step(_Fields):
+    """One row for each deal. Where `done` is set, all that is for the player to act shows the next deal.
+
+    It unpacks as `observations, legal, players, rewards, done`. The rest are attributes alone.
+    """
+
+    winners: NDArray[np.int8]  # who has just won the match, or -1
+    events: NDArray[np.int8] | None
+    hidden: NDArray[np.int16] | None
+    _endings: NDArray[np.int16]
+
+    @cached_property
+    def final_observations(self) -> NDArray[np.int16]:
+        """Where `done` is set, the end of that deal for whoever took this step. Zeros elsewhere."""
+        final = np.zeros_like(self.observations)
+        final[self.done] = self._endings
+        return final
+
+
+def _step(fields: tuple[Any, ...], *more: Any) -> Step:
+    step = Step(*fields)
+    step.winners, step.events, step.hidden, step._endings = more
+    return step
+
+
+class BatchEnv:
+    """`size` deals side by side. When one ends, the next takes its place.
+
+    Args:
+        size: The number of rows.
+        rules: `Rules` or their spec.
+        events: Give each step the history of the player to act, as `step.events`.
+        hidden: Give each step the cards that the other player conceals, as `step.hidden`, for a critic.
+        opponent: A built-in agent or its spec, to play seat 1. Each step is then player 0's.
+        decks: Deal these in turn, and then again, instead of shuffling.
+        scores: Start each deal from these two, or each row's from its own two, and play to the target.
+            Without them a deal starts from 0-0 and is played out.
+        threads: To share the rows. The results are the same with any number.
+    """
+
+    __module__ = "pinochle_ai"  # so that its pickles outlast any move of this file
+
+    def __init__(
+        self,
+        size: int,
+        *,
+        rules: Rules | str | None = None,
+        events: bool = False,
+        hidden: bool = False,
+        opponent: Agent | str | None = None,
+        decks: Iterable[str | Iterable[Card | str]] | None = None,
+        scores: ArrayLike | None = None,
+        threads: int = 1,
+    ) -> None:
+        if not isinstance(opponent, Agent | str | None):
+            raise TypeError(f"opponent must be a built-in agent or its spec, not {type(opponent).__name__}")
+        agent = Agent(opponent, 0) if isinstance(opponent, str) else opponent
+        self._settings = (
+            size,
+            rules,
+            agent,
+            _decks(decks),
+            _scores(scores),
+            threads,
+            bool(events),
+            bool(hidden),
+        )
+        self._batch = DealBatch(*self._settings)
+
+    def reset(self, seed: int | None = None) -> Step:
+        """Deals afresh. The seed decides every deck, and the opponent's own luck, from here on."""
+        return _step(*self._batch.reset(seed))
+
+    def step(self, actions: ArrayLike) -> Step:
+        """Takes one action id for each deal. If any is illegal, raises ValueError and changes nothing."""
+        ids = np.asarray(actions)
+        if ids.dtype.kind not in "iu" or ids.ndim != 1:
+            raise ValueError(
+                f"actions must be a flat array of integers, not {ids.dtype} of shape {ids.shape}"
+            )
+        return _step(*self._batch.step(ids))
+
+    def __getstate__(self) -> tuple[Any, ...]:
+        return _PICKLE_FORMAT, self._settings, self._batch.progress()
+
+    def __setstate__(self, state: tuple[Any, ...]) -> None:
+        if state[0] != _PICKLE_FORMAT:
+            raise ValueError(
+                f"this pickle has format version {state[0]}, and this release reads {_PICKLE_FORMAT}"
+            )
+        _, self._settings, progress = state
+        self._batch = DealBatch(*self._settings)
+        if progress is not None:
+            self._batch.resume(*progress)
+
+
+def _decks(decks: Iterable[str | Iterable[Card | str]] | None) -> list[str]:
+    if decks is None:
+        return []
+    texts = []
+    for number, deck in enumerate([decks] if isinstance(decks, str) else decks):
+        try:
+            texts.append(Deal(deck="" if deck is None else deck).deck)
+        except ValueError as error:
+            raise ValueError(f"deck {number}: {error}") from None
+    if not texts:
+        raise ValueError("decks is empty")
+    return texts
+
+
+def _scores(scores: ArrayLike | None) -> list[list[int]]:
+    if scores is None:
+        return []
+    rows = np.asarray(scores)
+    if rows.ndim not in (1, 2) or rows.shape[-1] != 2 or not rows.size:
+        raise ValueError(f"scores must be two whole numbers, or two for each row, not of shape {rows.shape}")
+    return list(rows.reshape(-1, 2).tolist())

@@ -1,0 +1,1 @@
+"""The database, its exports, and reading deals from any file."""

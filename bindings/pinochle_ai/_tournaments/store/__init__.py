@@ -1,1 +1,0 @@
-"""The database, its checks and its exports."""

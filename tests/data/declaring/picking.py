@@ -1,0 +1,2 @@
+def pick(view, place):
+    return view.legal_actions()[place]
