@@ -7,19 +7,23 @@ and cannot be started from a Dask worker.
 import contextlib
 import os
 import pickle
+import select
 import signal
 import socket
 import subprocess
 import sys
 from collections.abc import Callable
+from functools import cache
 from pathlib import Path
 from typing import Any, TypeVar
 
-from pinochle_ai._agents.process import Process, lifeline
+from pinochle_ai._agents.process import Process, lifeline, soon_ready
 
 _T = TypeVar("_T")
 
 _START = f"import sys; sys.path[:] = sys.argv[2:]; from {__name__} import serve; serve()"
+# A function takes longer to name and to look up than the rest of a short message does.
+_pickled, _unpickled = cache(pickle.dumps), cache(pickle.loads)
 
 
 class _Channel:
@@ -27,7 +31,7 @@ class _Channel:
 
     def __init__(self, own: socket.socket) -> None:
         own.setblocking(True)  # whatever default a user has set
-        self.socket, self._reader = own, own.makefile("rb")
+        self.socket, self._reader = own, os.fdopen(own.fileno(), "rb", closefd=False)
 
     def send(self, message: object) -> None:
         self.socket.sendall(pickle.dumps(message))
@@ -60,7 +64,7 @@ class Child(Process):
     def call(self, function: Callable[..., _T], *arguments: Any, timeout: float | None = None) -> _T:
         """What the function returns or raises there. After TimeoutError or ChildDiedError it is gone."""
         try:
-            self._channel.send((function, arguments))
+            self._channel.send((_pickled(function), arguments))
             answer = self._channel.receive() if self._answers_within(timeout) else None
         except (EOFError, OSError, pickle.UnpicklingError):
             self._died()
@@ -84,12 +88,14 @@ def serve() -> None:
     os.register_at_fork(after_in_child=lambda: _forget(channel.socket))
     signal.signal(signal.SIGINT, signal.SIG_DFL)  # as an exception, it would seem the agent's own
     del sys.argv[1:]
+    (events := select.poll()).register(channel.socket, select.POLLIN)
     with contextlib.suppress(EOFError, OSError, pickle.UnpicklingError):
         while True:
+            soon_ready(events)
             function, arguments = channel.receive()
             answer: tuple[object, Exception | None]
             try:
-                answer = function(*arguments), None
+                answer = _unpickled(function)(*arguments), None
             except Exception as error:
                 answer = None, error
             channel.send(answer)

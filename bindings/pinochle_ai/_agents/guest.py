@@ -97,22 +97,25 @@ class Guest:
         """The view of a finished deal is for `finish`."""
         try:  # a context manager here would cost more than a quick agent does
             start = time.perf_counter()
-            actions = iter(self._actions([view for view in views if not view.is_over]))
-            answers = [
-                _told_of_the_end(self._agent, view) if view.is_over else next(actions) for view in views
-            ]
+            answers = self._in_a_batch(views) if self._batches else [self._in_turn(*views)]
             seconds = time.perf_counter() - start
         except BaseException:
             with self._at_the_agents_risk():
                 raise
         return list(map(_id_or_reason, answers)), seconds
 
-    def _actions(self, views: list[View]) -> list[object]:
-        if not (self._batches and views):
-            return [self._agent.act(view) for view in views]
-        count = len(views)
-        if len(actions := list(itertools.islice(self._agent.act_batch(views), count + 1))) != count:
+    def _in_turn(self, view: View) -> object:
+        return _told_of_the_end(self._agent, view) if view.is_over else self._agent.act(view)
+
+    def _in_a_batch(self, views: list[View]) -> list[object]:
+        ended = {number: self._in_turn(view) for number, view in enumerate(views) if view.is_over}
+        asked = [view for view in views if not view.is_over] if ended else views[:]
+        count = len(asked)
+        actions = list(itertools.islice(self._agent.act_batch(asked), count + 1)) if asked else []
+        if len(actions) != count:
             raise ValueError(f"act_batch must give one action for each of its {count} views")
+        for number, answer in ended.items():
+            actions.insert(number, answer)
         return actions
 
     def sources(self) -> Sources:

@@ -97,7 +97,7 @@ class Process:
     def _answers_within(self, timeout: float | None) -> bool:
         """Only time in which the child could work counts: not a suspension, nor a wait for the log."""
         running = stopped = self._waited = 0.0
-        if self._answers_at_once():
+        if soon_ready(self._events) == [(self._answers, select.POLLIN)]:
             return True
         while timeout is None or max(running, stopped) < timeout:
             start = time.monotonic()
@@ -115,13 +115,6 @@ class Process:
             elif waited < 2 * _TICK:  # a longer tick means that we were not running ourselves
                 running += min(time.monotonic() - start, waited + 0.001)
         return False
-
-    def _answers_at_once(self) -> bool:
-        """Waking a sleeping core can take longer than a quick player's move, so we stay awake that long."""
-        end = time.monotonic() + _SECONDS_AWAKE
-        while not (ready := self._events.poll(0)) and time.monotonic() < end:
-            os.sched_yield()
-        return len(ready) == 1 and ready[0][0] == self._answers
 
     def _is_stopped(self) -> bool:
         with contextlib.suppress(AttributeError, ChildProcessError):  # macOS has waitid from Python 3.13
@@ -165,6 +158,14 @@ class Process:
         self._output.close()
         if self._scratch is not None:
             shutil.rmtree(self._scratch, ignore_errors=True)
+
+
+def soon_ready(events: "select.poll") -> list[tuple[int, int]]:
+    """Waking a sleeping core can take longer than a quick player's move, so we stay awake that long."""
+    end = time.monotonic() + _SECONDS_AWAKE
+    while not (ready := events.poll(0)) and time.monotonic() < end:
+        os.sched_yield()
+    return ready
 
 
 @cache
