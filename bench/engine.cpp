@@ -4,8 +4,8 @@
 #include <vector>
 
 #include "arena/workloads.hpp"
+#include "fast/lane_sampler.hpp"
 #include "pinochle/sampler.hpp"
-#include "playout/simd/lane_sampler.hpp"
 
 namespace pinochle {
 namespace {

@@ -27,7 +27,7 @@ def positions() -> NDArray[np.uint8]:
     deals = _engine.Practice(pa.agent("policy"), None, None, 1, POSITIONS // 32, 1)
     found = []
     for _ in range(32):
-        inputs, guesses, legal, *_ = deals.pose()
+        inputs, guesses, legal, *_ = deals.observe()
         found.append(inputs)
         deals.step(np.where(legal, guesses, -np.inf).argmax(1))
     return np.concatenate(found)

@@ -34,7 +34,7 @@ AGENTS = {
     "policy:solver=off,weights=@": 200,
     "policy:weights=@": 12,
     "ismcts:iterations=300,prior=on,weights=@": 1,
-    "champion:iterations=200,recall=1,weights=@": 1,
+    "champion:iterations=200,weights=@": 1,
 }
 
 

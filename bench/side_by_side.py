@@ -67,7 +67,7 @@ def our_search(spec: str, per: str = "moves", searches: int = 10) -> Timed:
     return timed
 
 
-def our_searches_abreast(seed: int) -> float:
+def our_searches_many_roots(seed: int) -> float:
     """The moves are counted by the same searches, one at a time."""
     agent, views = pa.agent("ismcts", seed), [pa.Deal(16 * seed + deal).view(0) for deal in range(16)]
     start = time.perf_counter_ns()
@@ -75,7 +75,7 @@ def our_searches_abreast(seed: int) -> float:
     spent = time.perf_counter_ns() - start
     alone = [agent.analyse(view) for view in views]
     if actions != [analysis.best for analysis in alone]:
-        raise RuntimeError("searches abreast chose other moves")
+        raise RuntimeError("searches of many roots chose other moves")
     return spent / sum(analysis.moves for analysis in alone)
 
 
@@ -142,7 +142,7 @@ def long_search(seed: int, threads: int = 1) -> float:
 
 def searches(rounds: int) -> None:
     ours = {f"`{spec}`": our_search(spec) for spec in ("ismcts", "ismcts:batch=16", BATCHED)}
-    for name, timed in (ours | {"16 of `ismcts` at once": our_searches_abreast}).items():
+    for name, timed in (ours | {"16 of `ismcts` at once": our_searches_many_roots}).items():
         compare(f"{name}, `{pa.INSTRUCTION_SET}`", rounds, peer_search, timed)
 
 

@@ -9,7 +9,7 @@
 #include <malloc.h>
 #endif
 
-#include "playout/playout.hpp"
+#include "rollouts/playout.hpp"
 #include "solver/endgame.hpp"
 #include "support/plain_solver.hpp"
 

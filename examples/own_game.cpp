@@ -1,8 +1,11 @@
-// ISMCTS on a game, a sampler, a rollout policy and a selection rule that the library knows nothing about.
+// ISMCTS on a game that the library knows nothing about: first with parts of our own, then with the
+// library's.
 #include <cmath>
 #include <cstdint>
 #include <cstdio>
 #include <pinochle/search/ismcts.hpp>
+#include <pinochle/search/learning_rollout.hpp>
+#include <pinochle/search/rave.hpp>
 
 namespace {
 
@@ -37,14 +40,35 @@ struct PolynomialUcb {
   }
 };
 
+void show(const char* name, const pinochle::SearchResult& result) {
+  std::printf("%-17s", name);
+  for (const int taken : {1, 2, 3}) std::printf("  %d: %+.2f", taken, result.rewards[taken].mean());
+  std::printf("  best: take %d\n", result.best());
+}
+
 }  // namespace
 
 int main() {
+  using pinochle::ismcts, pinochle::TreeOptions;
   const BlindNim game;
+  const pinochle::Budget budget = {.iterations = 100'000};
   pinochle::Rng rng(1);
+
+  const auto own_rollout = pinochle::rollout_by(game, &finish_or_guess);
+  show("our own parts", ismcts(game, sample_bag, own_rollout, budget, rng, TreeOptions<PolynomialUcb>{}));
+
+  show("RAVE", ismcts(game, sample_bag, own_rollout, budget, rng, TreeOptions<pinochle::Rave>{}));
+
+  // The root's actions meet the same bags. A rollout learns replies to each action, and plays for a node
+  // until that has had 20 visits.
+  pinochle::LearningRollout<BlindNim, pinochle::Nast> nast(game, 0.4F, rng);
+  show("halving and NAST",
+       ismcts(game, sample_bag, nast, budget, rng, TreeOptions<>{.expand = 20}, pinochle::Halving()));
+
+  // This prior favours three stones. The improved policy is what a network would be trained on.
+  const pinochle::Gumbel root({.logits = {0, 0, 0, 1}}, rng);
   const pinochle::SearchResult result =
-      pinochle::ismcts(game, sample_bag, pinochle::rollout_by(game, &finish_or_guess),
-                       {.iterations = 100'000}, rng, pinochle::TreeOptions<PolynomialUcb>{});
-  for (const int taken : {1, 2, 3}) std::printf("take %d: %+.2f\n", taken, result.rewards[taken].mean());
-  std::printf("best: take %d\n", result.best());
+      ismcts(game, sample_bag, own_rollout, budget, rng, TreeOptions<>{}, root);
+  show("Gumbel", result);
+  std::printf("its improved policy: %.2f %.2f %.2f\n", result.policy[1], result.policy[2], result.policy[3]);
 }

@@ -14,7 +14,6 @@ DOCS = Path(__file__).resolve().parents[1] / "docs"
 # Training and tuning use seeds below 1,000.
 FRESH_SEED = 20_261_225
 FIRST_POLICY = "policy:weights=standard-1"
-FIRST_CHAMPION = "champion:particles=0,weights=standard-1"
 
 
 class Margin(NamedTuple):

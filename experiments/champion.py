@@ -1,38 +1,20 @@
-"""`champion` against the baselines, a network that it does not model, and every other agent."""
+"""`champion` against the baselines, and against a network that it does not model."""
 
 import subprocess
 import sys
 import tempfile
 from pathlib import Path
 
-from _duels import FIRST_CHAMPION, FIRST_POLICY, Experiment, share
+from _duels import FIRST_POLICY, Experiment
 
-# The first agent, its opponent, the rules, and pairs enough for 2 points each way.
+# The first agent, its opponent, the rules, and the pairs.
 HEADLINES = [
-    ("champion", FIRST_POLICY, "standard", 600),
-    ("champion", FIRST_CHAMPION, "standard", 600),
-    ("champion", "network", "american", 700),
-    ("champion", "ismcts", "standard", 1000),
+    ("champion", FIRST_POLICY, "standard", 650),
+    ("champion", "network", "american", 200),
+    ("champion", "ismcts", "standard", 200),
 ]
-BASELINES = [
-    (FIRST_POLICY, "ismcts", "standard", 1000),
-    (FIRST_CHAMPION, "ismcts", "standard", 400),
-    (FIRST_CHAMPION, FIRST_POLICY, "standard", 600),
-    ("flat:ms=10", "ismcts", "standard", 350),  # the best search without a network
-]
+BASELINES = [(FIRST_POLICY, "ismcts", "standard", 1000)]
 STRANGERS_DEALS = 3_000_000
-MS = 2
-# Pairs of deals, enough for 5 points each way, and pairs of matches.
-RIVALS = {
-    "random": (600, 60),
-    "greedy": (300, 100),
-    "policy": (600, 400),
-    f"ismcts:ms={MS}": (300, 60),
-    f"mo-ismcts:ms={MS}": (300, 60),
-    f"det-uct:ms={MS}": (300, 60),
-    f"flat:ms={MS}": (300, 100),
-    f"pimc:ms={MS}": (450, 60),
-}
 
 
 def duels(experiment: Experiment, table: str) -> None:
@@ -63,18 +45,8 @@ def stranger(experiment: Experiment, table: str) -> None:
     experiment.publish("strength.md", table, ["Agent", "Pairs", "Points a deal over the stranger"], rows)
 
 
-def rivals(experiment: Experiment, table: str) -> None:
-    rows, quick = [], f"champion:ms={MS}"
-    for rival, (deal_pairs, match_pairs) in RIVALS.items():
-        duel = experiment.duel(quick, rival, deal_pairs)
-        [matches] = experiment.play(quick, rival, match_pairs).pairings
-        rows.append([f"`{rival}`", duel.pairing.pairs, duel.net, matches.pairs, share(matches)])
-    header = [f"`{quick}` against", "Pairs of deals", "Points a deal", "Pairs of matches", "Matches won"]
-    experiment.publish("strength.md", table, header, rows)
-
-
 if __name__ == "__main__":
-    tables = {"headlines": duels, "stranger": stranger, "rivals": rivals, "baselines": duels}
+    tables = {"headlines": duels, "stranger": stranger, "baselines": duels}
     experiment = Experiment(__doc__, list(tables))
     for table in experiment.tables:
         tables[table](experiment, table)

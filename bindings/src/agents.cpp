@@ -1,7 +1,7 @@
 // Agent and its analyses.
 #include <set>
 
-#include "agents/abreast.hpp"
+#include "agents/many_roots.hpp"
 #include "binding.hpp"
 #include "networks/large_evaluator.hpp"
 #include "pinochle/notation.hpp"
@@ -34,11 +34,21 @@ py::tuple saved_agent(const AgentObject& agent) {
   return py::make_tuple(agent.spec(), agent.seed(), checksum_of(agent), agent.seed_was_drawn);
 }
 
+// A pickle of release 0.1 may name `recall`. At 0 it meant the belief network alone, as `particles=0` does.
+std::string without_recall(const std::string& text) {
+  const Spec spec = Spec::parse(text);
+  if (!spec.sets("recall")) return text;
+  const bool had_none = text.find(",recall=0,") != std::string::npos || !spec.sets("particles");
+  std::string kept;
+  for (const auto& [name, value] : Spec::settings_as_typed(text.substr(text.find(':') + 1))) {
+    if (name == "recall" && had_none) kept += ",particles=0";
+    if (name != "recall" && !(name == "particles" && had_none)) kept += "," + name + "=" + value;
+  }
+  return spec.name + ":" + kept.substr(std::min<std::size_t>(1, kept.size()));
+}
+
 AgentObject loaded_agent(const py::tuple& fields) {
-  // A pickle names every option, so one without particles is of a champion that had none.
-  std::string full = text_from(fields[0], "an agent's spec");
-  if (full.starts_with("champion:") && full.find(",particles=") == std::string::npos) full += ",particles=0";
-  AgentObject agent = make_agent(py::str(full), fields[1]);
+  AgentObject agent = make_agent(py::str(without_recall(text_from(fields[0], "an agent's spec"))), fields[1]);
   // The shipped networks have moved on, but those of the first release are still there by name.
   const bool had_first = fields.size() == 2 || py::cast(Weights::kFirstChecksum).equal(fields[2]);
   if (had_first && agent.weights() && py::len(agent_options(agent)["weights"]) == 0) {
@@ -254,8 +264,13 @@ void bind_agents(py::module_& module) {
       });
   agent.def_static("_located", &located_agent)
       .def_property_readonly("_behaviour", [](const AgentObject& self) { return self.behaviour(); })
-      .def("_searches_abreast",
-           [](const AgentObject& self, const Rules& rules) { return Abreast::suits(self, rules); })
+      .def_readonly("_seed_was_drawn", &AgentObject::seed_was_drawn)
+      .def("_with_drawn_seed",
+           [](const AgentObject& self) {
+             return AgentObject{self.with_seed(seed_from(py::none())), self.weights_file, true};
+           })
+      .def("_searches_many_roots",
+           [](const AgentObject& self, const Rules& rules) { return ManyRoots::suits(self, rules); })
       .def_property_readonly("_weights_file",
                              [](const AgentObject& self) { return py::bytes(self.weights_file); });
   add_pickle(agent, {2, 4}, &saved_agent, &loaded_agent);

@@ -48,8 +48,8 @@ py::list endings_of(py::handle start, const py::list& forced, py::handle agent, 
   const int count = whole_number(worlds, "worlds", 1, kMostWorlds);
   const std::uint64_t luck = seed_from(seed);
   const auto rules = start.attr("rules").cast<Rules>();
-  const std::shared_ptr<const Weights> judge = less_luck ? shipped_weights() : nullptr;
-  const Sides sides = {{maker_of(agent, rules), maker_of(opponent, rules)}, judge.get()};
+  const std::shared_ptr<const Weights> model = less_luck ? shipped_weights() : nullptr;
+  const Sides sides = {{maker_of(agent, rules), maker_of(opponent, rules)}, model.get()};
   const auto play_from = [&](const auto& copy) {
     const auto play = [&](const Poll& poll) { return what_if(copy, actions, sides, count, luck, poll); };
     const bool built_in = py::isinstance<AgentObject>(agent) && py::isinstance<AgentObject>(opponent);

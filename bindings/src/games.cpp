@@ -1,7 +1,7 @@
 // Refereed games, the records of their deals, and the views that go to players in other processes.
 #include <cstring>
 
-#include "arena/sitting.hpp"
+#include "arena/game_in_play.hpp"
 #include "binding.hpp"
 #include "pinochle/notation.hpp"
 #include "pinochle/text.hpp"
@@ -25,8 +25,8 @@ class Recorder {
                                 second.dixes, first.cards, second.cards));
   }
 
-  py::tuple operator()(Sitting& sitting) const {
-    const PlayedGame& game = sitting.game();
+  py::tuple operator()(GameInPlay& in_play) const {
+    const PlayedGame& game = in_play.game();
     py::list deals;
     for (const Deal& deal : game.deals) deals.append((*this)(deal));
     py::object forfeit = py::none();
@@ -35,7 +35,7 @@ class Recorder {
     const auto fields = [](const Work& work) {
       return py::make_tuple(work.searches, work.iterations, work.seconds, work.processor_seconds);
     };
-    const auto& [first, second] = sitting.work();
+    const auto& [first, second] = in_play.work();
     py::object work = py::none();
     if (first.searches + second.searches > 0) work = py::make_tuple(fields(first), fields(second));
     return py::make_tuple(deals, forfeit, py::make_tuple(game.seconds[0], game.seconds[1]),
@@ -59,7 +59,7 @@ Deal replayed_deal(const Rules& rules, py::handle dealer, py::handle scores, py:
 // Between two processes of one build, a view goes as its bytes and a sum of them. A pickle takes far longer.
 struct Packed {
   View view;
-  std::size_t game = 0;  // in its flight
+  std::size_t game = 0;  // among those in lockstep
   std::uint64_t seal = 0;
 
   std::uint64_t sum() const {
@@ -108,14 +108,14 @@ py::list events_from(const View& view, int first) {
 
 // Games between two sides, all in progress at once. A side is an Agent, or for an outsider whether they hear
 // how each deal ends.
-class Flight {
+class Lockstep {
  public:
   // The first side's seat, the seeds of the decks and of each seat's agent, and any given first deck.
   using Game = std::tuple<int, std::array<std::uint64_t, 3>, std::optional<std::string>>;
 
-  Flight(const std::array<py::object, 2>& sides, const std::vector<Game>& games, const Rules& rules,
-         int dealer, Scores scores, bool whole_match) {
-    std::array<Sitting::Seat, 2> by_side;
+  Lockstep(const std::array<py::object, 2>& sides, const std::vector<Game>& games, const Rules& rules,
+           int dealer, Scores scores, bool whole_match) {
+    std::array<GameInPlay::Seat, 2> by_side;
     for (const int side : {0, 1}) {
       if (py::isinstance<AgentObject>(sides[side])) {
         by_side[side].agent = sides[side].cast<AgentObject>();
@@ -123,16 +123,16 @@ class Flight {
         by_side[side].hears_endings = sides[side].cast<bool>();
       }
     }
-    sittings_.reserve(games.size());
+    games_in_play_.reserve(games.size());
     for (const auto& [first_seat, seeds, deck] : games) {
       check_seat(first_seat, "a seat");
       std::array seats = {by_side[first_seat], by_side[first_seat ^ 1]};
       for (const int seat : {0, 1}) {
         if (std::optional<Agent>& agent = seats[seat].agent) agent = agent->with_seed(seeds[1 + seat]);
       }
-      sittings_.emplace_back(deck ? Match(parse_deck(*deck), seeds[0], rules, dealer, scores)
-                                  : Match(seeds[0], rules, dealer, scores),
-                             std::move(seats), whole_match);
+      games_in_play_.emplace_back(deck ? Match(parse_deck(*deck), seeds[0], rules, dealer, scores)
+                                       : Match(seeds[0], rules, dealer, scores),
+                                  std::move(seats), whole_match);
       first_seats_.push_back(first_seat);
     }
   }
@@ -143,12 +143,13 @@ class Flight {
     std::array<std::string, 2> views;
     waiting_ = {};
     without_gil([&](const Poll& poll) {
-      const std::vector<std::optional<int>> wanted = Sitting::advance_all(sittings_, first_seats_, poll);
-      for (std::size_t game = 0; game < sittings_.size(); ++game) {
+      const std::vector<std::optional<int>> wanted =
+          GameInPlay::advance_all(games_in_play_, first_seats_, poll);
+      for (std::size_t game = 0; game < games_in_play_.size(); ++game) {
         const std::optional<int> seat = wanted[game];
         if (!seat) continue;
         waiting_[*seat ^ first_seats_[game]].push_back(game);
-        pack(sittings_[game].view(*seat), game, views[*seat ^ first_seats_[game]]);
+        pack(games_in_play_[game].view(*seat), game, views[*seat ^ first_seats_[game]]);
       }
     });
     return py::make_tuple(py::bytes(views[0]), py::bytes(views[1]));
@@ -162,9 +163,9 @@ class Flight {
     for (std::size_t i = 0; i < games.size(); ++i) {
       const int seat = side ^ first_seats_[games[i]];
       if (py::isinstance<py::str>(answers[i])) {
-        sittings_[games[i]].resign(seat, answers[i].cast<std::string>());
+        games_in_play_[games[i]].resign(seat, answers[i].cast<std::string>());
       } else {
-        sittings_[games[i]].answer(seat, action_from(answers[i]));
+        games_in_play_[games[i]].answer(seat, action_from(answers[i]));
       }
     }
   }
@@ -172,20 +173,20 @@ class Flight {
   void resign(int side, const std::string& reason) {
     const Busy busy(busy_);
     check_seat(side, "a side");
-    for (std::size_t game = 0; game < sittings_.size(); ++game)
-      sittings_[game].resign(side ^ first_seats_[game], reason);
+    for (std::size_t game = 0; game < games_in_play_.size(); ++game)
+      games_in_play_[game].resign(side ^ first_seats_[game], reason);
   }
 
   py::list games() {
     const Busy busy(busy_);
     const Recorder record;
     py::list rows;
-    for (Sitting& sitting : sittings_) rows.append(record(sitting));
+    for (GameInPlay& in_play : games_in_play_) rows.append(record(in_play));
     return rows;
   }
 
  private:
-  std::vector<Sitting> sittings_;
+  std::vector<GameInPlay> games_in_play_;
   std::vector<int> first_seats_;
   std::array<std::vector<std::size_t>, 2> waiting_;  // by side
   bool busy_ = false;
@@ -203,13 +204,13 @@ void bind_games(py::module_& module) {
   });
   module.def("unpacked_views", &unpacked_views);
   module.def("events_from", &events_from);
-  py::class_<Flight>(module, "Flight")
-      .def(py::init<const std::array<py::object, 2>&, const std::vector<Flight::Game>&, const Rules&, int,
+  py::class_<Lockstep>(module, "Lockstep")
+      .def(py::init<const std::array<py::object, 2>&, const std::vector<Lockstep::Game>&, const Rules&, int,
                     Scores, bool>())
-      .def("advance", &Flight::advance)
-      .def("answer", &Flight::answer)
-      .def("resign", &Flight::resign)
-      .def("games", &Flight::games);
+      .def("advance", &Lockstep::advance)
+      .def("answer", &Lockstep::answer)
+      .def("resign", &Lockstep::resign)
+      .def("games", &Lockstep::games);
 }
 
 }  // namespace pinochle::python

@@ -41,10 +41,11 @@ double luck_of(py::handle deal) {
   return luck(copy, *weights);
 }
 
-// `judge` has the networks. A stand-in is the name of `greedy`, `random` or any other, and whether it solves.
-double whole_luck_of(const Deal& deal, const AgentObject& judge,
+// `networks` is an agent that has them. A stand-in is the name of `greedy`, `random` or any other, and
+// whether it solves.
+double whole_luck_of(const Deal& deal, const AgentObject& networks,
                      const std::array<std::pair<std::string, bool>, 2>& seats, bool shuffled) {
-  if (!judge.weights()) throw py::value_error("luck is judged by an agent with networks");
+  if (!networks.weights()) throw py::value_error("luck is valued by an agent with networks");
   std::array<StandIn, 2> stand_ins;
   for (const int seat : {0, 1}) {
     const auto& [name, solves] = seats[seat];
@@ -53,7 +54,7 @@ double whole_luck_of(const Deal& deal, const AgentObject& judge,
     if (name == "random") stand_ins[seat].kind = StandIn::kRandom;
   }
   return without_gil([&, copy = deal](const Poll& /*poll*/) {
-    return whole_luck(copy, *judge.weights(), stand_ins, shuffled);
+    return whole_luck(copy, *networks.weights(), stand_ins, shuffled);
   });
 }
 
@@ -81,7 +82,7 @@ void bind_learning(py::module_& module) {
   bind_workloads(module);
   module.def("whole_luck", &whole_luck_of);
   module.def("luck", &luck_of, "deal"_a,
-             "The points by which the draws so far favoured player 0, as the value network judges them.\n\n"
+             "The points by which the draws so far favoured player 0, as the value network values them.\n\n"
              "Its mean is zero for any players who cannot see the stock. So subtracting it from margins "
              "narrows their interval, and adds no bias.");
 }

@@ -1,5 +1,5 @@
 // The networks of a weights file, asked directly, and the worlds behind a view.
-#include "analysis/judgement.hpp"
+#include "analysis/predictions.hpp"
 #include "arrays.hpp"
 #include "networks/bytes.hpp"
 #include "pinochle/search/parallel.hpp"
@@ -18,10 +18,10 @@ const large::Networks& large_of(const AgentObject& agent) {
   return *weights_of(agent).large;
 }
 
-using Judge = void (*)(const Weights&, std::span<const View>, std::span<float>, const Poll&);
+using Predict = void (*)(const Weights&, std::span<const View>, std::span<float>, const Poll&);
 
-template <Judge kJudge, int kWidth>
-py::array_t<float> judged(const AgentObject& agent, py::handle given) {
+template <Predict kPredict, int kWidth>
+py::array_t<float> predicted(const AgentObject& agent, py::handle given) {
   const std::vector<View> views = list_from<View>(given, "views", "View");
   std::ranges::for_each(views, refuse_forgotten);
   for (std::size_t i = 0; i < views.size(); ++i) {
@@ -29,7 +29,7 @@ py::array_t<float> judged(const AgentObject& agent, py::handle given) {
   }
   auto rows = kWidth == 1 ? array_of<float>(views.size()) : array_of<float>(views.size(), kWidth);
   without_gil([&, &weights = weights_of(agent), out = span_of(rows)](const Poll& poll) {
-    kJudge(weights, views, out, poll);
+    kPredict(weights, views, out, poll);
   });
   return rows;
 }
@@ -82,9 +82,9 @@ py::tuple tower_outputs(const AgentObject& agent, bool of_critic, const InputArr
 }  // namespace
 
 void bind_networks(py::module_& module) {
-  module.def("judge_actions", &judged<&judge_actions, kActions>);
-  module.def("judge_margins", &judged<&judge_margins, 1>);
-  module.def("judge_concealed", &judged<&judge_concealed, kFaces>);
+  module.def("predict_actions", &predicted<&predict_actions, kActions>);
+  module.def("predict_margins", &predicted<&predict_margins, 1>);
+  module.def("predict_concealed", &predicted<&predict_concealed, kFaces>);
   module.def("has_large_networks",
              [](const AgentObject& agent) { return weights_of(agent).large != nullptr; });
   module.def("tower_outputs", &tower_outputs);

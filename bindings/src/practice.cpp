@@ -44,7 +44,7 @@ PracticeObject make_practice(const AgentObject& base, const std::optional<Rules>
   return {Practice(plan), in_python};
 }
 
-py::tuple pose(PracticeObject& self) {
+py::tuple observe(PracticeObject& self) {
   const int size = self.deals.size();
   auto inputs = array_of<std::uint8_t>(size, large::kPolicyInputs.size());
   auto guesses = array_of<float>(size, kActions);
@@ -55,7 +55,7 @@ py::tuple pose(PracticeObject& self) {
   auto for_match = array_of<bool>(size);
   const Practice::Decisions out{span_of(inputs), span_of(guesses), span_of(legal),    span_of(concealed),
                                 span_of(signs),  span_of(banked),  span_of(for_match)};
-  self.run([&] { self.deals.pose(out); });
+  self.run([&] { self.deals.observe(out); });
   return py::make_tuple(inputs, guesses, legal, concealed, signs, banked, for_match);
 }
 
@@ -100,7 +100,7 @@ py::array_t<float> step(PracticeObject& self, const InputArray<std::int64_t>& ac
 void bind_practice(py::module_& module) {
   py::class_<PracticeObject>(module, "Practice")
       .def(py::init(&make_practice))
-      .def("pose", &pose)
+      .def("observe", &observe)
       .def("try_out", &try_out)
       .def("imagine", &imagine)
       .def("step", &step);

@@ -18,6 +18,10 @@ BOTS = {
         " def __init__(self): self.pick = importlib.import_module('helper').PICK\n"
         " def act(self, view): return view.legal_actions()[self.pick]"
     ),
+    "by name in act": (
+        "import importlib\nclass Bot:\n"
+        " def act(self, view): return view.legal_actions()[importlib.import_module('helper').PICK]"
+    ),
     "by its own path": (
         "import os, sys\nsys.path.insert(0, os.path.dirname(__file__) + '/lib')\nimport inner as helper\n"
         f"class Bot:\n def act(self, view): return {PICK}"

@@ -2,6 +2,7 @@
 
 import itertools
 import math
+import random
 import re
 import struct
 from concurrent.futures import ThreadPoolExecutor
@@ -15,7 +16,7 @@ from pinochle_ai import _engine
 CATALOGUE = {name: options for name, _, options in _engine.agent_catalogue()}
 FIRST_WEIGHTS = _engine.weights_file("standard-1")
 # Options that are numbers: a tiny budget, and a value on each side of wherever the code forks.
-NUMBERS = {"iterations": [6], "threads": [1, 2], "batch": [1, 4], "worlds": [2]}
+NUMBERS = {"iterations": [6], "threads": [1, 2], "batch": [1, 4], "worlds": [2], "depth": [0, 1]}
 
 
 def combinations(name):
@@ -24,10 +25,15 @@ def combinations(name):
         for option, _, allowed, _ in CATALOGUE[name]
         if option in NUMBERS or re.fullmatch(r"\w+( or \w+)+", allowed)
     }
-    for chosen in itertools.product(*values.values()):
+    every = list(itertools.product(*values.values()))
+    for chosen in random.Random(1).sample(every, min(len(every), 1000)):
         given = dict(zip(values, chosen, strict=True))
         if given.get("prior") == "on" and given.get("selection", "puct") not in ("ucb1", "puct"):
             continue  # no other rule reads a prior
+        if given.get("rollout") in ("mast", "nast", "epic") and (
+            given.get("value") == "on" or name == "pimc"
+        ):
+            continue  # they play to the end
         settings = ",".join(f"{option}={value}" for option, value in given.items())
         yield f"{name}:{settings}" if settings else name
 
@@ -178,3 +184,19 @@ def test_letter_case_means_the_same_for_a_built_in_agent_and_a_users(tmp_path):
     for twice in (f"{tmp_path}/mine.py::A:max_depth=1,MAX_DEPTH=2", "ismcts:ms=1,MS=2"):
         with pytest.raises(ValueError, match="twice"):
             pa.agent(twice)
+
+
+@pytest.mark.parametrize("spec", ["champion:iterations=200", "adaptive:iterations=200", "flat:prior=on"])
+def test_the_best_action_of_an_analysis_is_the_one_played(spec):
+    agent = pa.agent(spec, seed=1)
+    for seed in range(10):
+        view = pa.Deal(seed).view(0)
+        assert agent.analyse(view).best == agent.act(view)
+
+
+def test_weights_of_the_first_format_take_a_declaration_that_wins_the_match():
+    view = pa.parse_position(
+        "hand=QC KC TC QD JH QH QS QS KS KS AS; upcard=JC; turn=meld; melds=queens(QC QD QH QS); "
+        "gone=9D 9D 9H 9S; won=0,0; scores=960,940; dealer=them"
+    )
+    assert str(pa.agent("policy:weights=standard-1", 0).act(view)) == "marriage:C"

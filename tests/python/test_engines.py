@@ -154,6 +154,19 @@ def test_a_fault_forfeits_one_game_and_leaves_no_process(bot, fault, reason, tmp
     wait_until(lambda: not any(map(is_running, pids)))
 
 
+def test_an_engine_that_is_killed_three_times_stops_the_run_and_forfeits_nothing(tmp_path):
+    (tmp_path / "big.py").write_text("import os\nclass Big:\n def act(self, view): os.kill(os.getpid(), 9)")
+    with pytest.raises(RuntimeError, match="killed 3 times"):
+        pa.tournament([served(f"{tmp_path}/big.py::Big"), "random"], pairs=2, unit="deal", workers=1)
+
+
+def test_an_agent_that_reads_its_input_fails_at_once_as_an_engine_too(tmp_path):
+    (tmp_path / "asks.py").write_text("class Asks:\n def act(self, view): return input()")
+    engine = served(f"{tmp_path}/asks.py::Asks")
+    [forfeit] = pa.tournament([engine, "random"], pairs=1, unit="deal", workers=1).forfeits
+    assert "EOFError" in forfeit.reason
+
+
 def test_an_engine_that_ends_between_games_loses_none(bot, monkeypatch):
     monkeypatch.setenv("BOT_LEAVES", "1")
     assert pa.tournament([bot(), "random"], pairs=4, unit="deal", workers=1).forfeits == []

@@ -6,7 +6,18 @@ import subprocess
 import pytest
 from engine_support import ROOT
 
-ROOMS = ["common", "solver", "playout", "networks", "belief", "agents", "analysis", "training", "arena"]
+ROOMS = [
+    "common",
+    "solver",
+    "networks",
+    "rollouts",
+    "belief",
+    "fast",
+    "agents",
+    "analysis",
+    "training",
+    "arena",
+]
 PACKAGE = ROOT / "bindings/pinochle_ai"
 PYTHON_FOLDERS = ["_common", "_agents", "_learning", "_storage", "_tournaments", "_analysis", "_training"]
 PYTHON_FOLDERS += ["_exploit", "_bench", "_web", "_cli", "interop"]

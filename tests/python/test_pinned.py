@@ -34,7 +34,7 @@ SPECS = [
     "policy:solver=off,never=jacks+lead-trump",
     "ismcts:iterations=40,prior=on",
     "ismcts:iterations=24,prior=on,value=on,horizon=2,inference=on,batch=4",
-    "ismcts:iterations=16,rollout=policy,inference=on,recall=1,enumerate=on",
+    "ismcts:iterations=16,rollout=policy,inference=on,enumerate=on",
     "mo-ismcts:iterations=16,rollout=policy",
     "det-uct:iterations=16,worlds=2,rollout=policy",
     "oracle:iterations=16,rollout=policy",
@@ -45,7 +45,7 @@ SPECS = [
     "flat:iterations=100,prior=on",
     "flat:iterations=100,prior=on,value=on,rollout=random,horizon=2",
     "champion:iterations=200,particles=0",
-    "champion:iterations=100,objective=points,recall=0,threads=2,particles=0",
+    "champion:iterations=100,objective=points,threads=2,particles=0",
     "ismcts:iterations=60,selection=ucb1_tuned",
     "ismcts:iterations=60,selection=puct,batch=4",
     "mo-ismcts:iterations=60,selection=exp3",
@@ -53,7 +53,13 @@ SPECS = [
     "network:weights=presets-1",
     "policy:weights=presets-1",
     "champion:iterations=200,weights=presets-1",
-    "ismcts:iterations=24,rollout=policy,inference=on,recall=1,particles=4",
+    "ismcts:iterations=24,rollout=policy,inference=on,particles=4",
+    "adaptive:iterations=400",
+    "ismcts:iterations=100,root=halving,expand=4,threads=2",
+    "ismcts:iterations=60,rollout=mast,rave=50,depth=4",
+    "ismcts:iterations=60,root=gumbel,rollout=nast",
+    "ismcts:iterations=60,root=halving,prior=on,value=on,horizon=2,rollout=policy,expand=2",
+    "champion:iterations=32,root=gumbel",
 ]
 TERMS = [{}, {"rules": "classic:counting=running", "scores": (840, 900), "dealer": 0}]
 

@@ -12,16 +12,14 @@ import pinochle_ai as pa
 @pytest.mark.parametrize(
     ("script", "sign"),
     [
-        ("champion", "Matches won"),
+        ("champion", "over the stranger"),
         ("exploits", "at least"),
-        ("ingredients", "no inference"),
+        ("ingredients", "oracle (cheats)"),
         ("levels", "beginner"),
-        ("longer_search", "Gain"),
         ("luck", "Times fewer"),
         ("match_objective", "900-900"),
         ("match_table", "the non-dealer wins"),
         ("networks", "double pinochle"),
-        ("strength", "oracle (cheats)"),
     ],
 )
 @pytest.mark.slow

@@ -7,7 +7,7 @@ import pytest
 from tournament_support import PINOCHLE, cli, cli_json, deals, refusal
 
 import pinochle_ai as pa
-from pinochle_ai._engine import Flight
+from pinochle_ai._engine import Lockstep
 
 FIELD = ["ismcts:iterations=20", "greedy", "random"]
 
@@ -26,9 +26,9 @@ def test_the_table_is_the_same_with_one_worker_and_two(tmp_path):
 def test_a_batch_of_any_length_has_the_games_that_are_played_one_by_one(count):
     def played(seeds):
         seats = [pa.Agent("greedy", 0), pa.Agent("random", 0)]
-        flight = Flight(seats, [(0, own, None) for own in seeds], pa.Rules(), 1, (0, 0), False)
-        assert not any(flight.advance())
-        return [(rows, forfeit, actions) for rows, forfeit, _, actions, _ in flight.games()]
+        in_play = Lockstep(seats, [(0, own, None) for own in seeds], pa.Rules(), 1, (0, 0), False)
+        assert not any(in_play.advance())
+        return [(rows, forfeit, actions) for rows, forfeit, _, actions, _ in in_play.games()]
 
     seeds = [(n, n + 1, n + 2) for n in range(count)]
     together = played(seeds)

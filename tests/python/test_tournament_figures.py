@@ -112,3 +112,13 @@ def test_a_large_field_is_shown_by_its_ratings():
     results = pa.tournament({f"agent {n}": "random" for n in range(26)}, pairs=1, unit="deal")
     assert "The 325 pairings are too many to show" in str(results)
     assert 26 < len(str(results).splitlines()) < 40
+
+
+def test_repeating_the_decks_of_a_list_narrows_no_interval():
+    decks = [pa.Deal(seed) for seed in range(20)]
+    once, often = (
+        pa.tournament(["policy", "greedy"], decks=decks * times, workers=1).pairings[0] for times in (1, 5)
+    )
+    assert often.pairs == 100
+    assert often.points_per_deal_interval == pytest.approx(once.points_per_deal_interval)
+    assert often.score_interval == pytest.approx(once.score_interval, abs=0.01)

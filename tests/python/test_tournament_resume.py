@@ -328,3 +328,17 @@ def test_a_study_resumes_after_its_folder_has_moved(other_weights):
     cli("tournament", "--config", "old/t.toml", "--pairs", 1)
     Path("old").rename("new")
     assert cli_json("tournament", "--config", "new/t.toml", "--pairs", 2)["pairings"][0]["pairs"] == 2
+
+
+class Wrapper:
+    def __init__(self):
+        self.inner = pa.agent("random")
+
+    def act(self, view):
+        return self.inner.act(view)
+
+
+def test_an_object_that_holds_an_unseeded_agent_has_entropy_of_its_own():
+    play(Wrapper(), 3)
+    with pytest.warns(UserWarning, match="does not repeat"):
+        play(Wrapper(), 4)

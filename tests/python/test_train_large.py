@@ -104,7 +104,7 @@ def test_learning_sharpens_the_guess_at_the_concealed_cards():
     deals = _engine.Practice(pa.agent("policy:weights=standard-1"), None, None, 1, 64, 1)
 
     def error():
-        inputs, _, _, concealed, *_ = deals.pose()
+        inputs, _, _, concealed, *_ = deals.observe()
         with torch.no_grad():
             guess = learner._policy_outputs(torch.from_numpy(inputs))[1].sigmoid().numpy()
         return np.mean((guess - concealed) ** 2)
@@ -172,7 +172,7 @@ def test_every_build_gives_pytorchs_outputs_and_the_same_bits(tmp_path):
     deals = _engine.Practice(pa.agent("network"), None, None, 1, 11, 1)
     moments = []
     for _ in range(31):
-        seen, guesses, legal, *_ = deals.pose()
+        seen, guesses, legal, *_ = deals.observe()
         actions = np.where(legal, guesses, -np.inf).argmax(1)
         moments.append([seen.copy(), deals.try_out(actions[:, None])[0][:, 0].copy()])
         deals.step(actions)

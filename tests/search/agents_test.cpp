@@ -5,7 +5,8 @@
 #include "pinochle/search/agent.hpp"
 #include "pinochle/search/objective.hpp"
 #include "pinochle/search/referee.hpp"
-#include "playout/playout.hpp"
+#include "rollouts/playout.hpp"
+#include "rollouts/traced_game.hpp"
 #include "solver/endgame.hpp"
 #include "support/checks.hpp"
 #include "support/deals.hpp"
@@ -34,7 +35,14 @@ std::vector<std::string> searching_specs() {
           "flat:iterations=12,rollout=policy",
           "pimc:iterations=2",
           "oracle:iterations=40",
-          "ismcts:iterations=20,inference=on,recall=1,particles=3",
+          "ismcts:iterations=20,inference=on,particles=3",
+          "ismcts:iterations=60,rave=50,rollout=greedy,depth=3",
+          "ismcts:iterations=60,rollout=mast,expand=2,batch=4",
+          "ismcts:iterations=60,root=halving,expand=3,threads=2",
+          "ismcts:iterations=20,root=gumbel,rollout=nast,rave=10,enumerate=on",
+          "ismcts:iterations=40,root=halving,prior=on,value=on,horizon=2,rollout=policy,enumerate=on",
+          "adaptive:iterations=60",
+          "champion:iterations=24,root=gumbel,considered=4",
           "champion:iterations=24,particles=0",
           "champion:iterations=24"};
 }
@@ -62,7 +70,8 @@ TEST_CASE("Changing hidden cards changes no seeded move but the oracle's") {
   }
 }
 
-TEST_CASE("Every search plays legally under any rules and scores, for points and for the match") {
+TEST_CASE(
+    "Every search plays its analysis's legal best under any rules and scores, for points and for the match") {
   Rng rng(2);
   for (const std::string& spec : searching_specs()) {
     for (const std::string objective : {",objective=points", ",objective=match", ",objective=match"}) {
@@ -72,7 +81,8 @@ TEST_CASE("Every search plays legally under any rules and scores, for points and
         INFO(spec << objective << " under " << deal.rules().spec());
         const Analysis analysis =
             agent.cheats() ? agent.analyse_cheating(deal) : agent.analyse(deal.view(deal.player()));
-        REQUIRE((deal.legal() & bit_of(move_of(agent, deal))) != 0);
+        REQUIRE((deal.legal() & bit_of(analysis.best)) != 0);
+        REQUIRE(move_of(agent, deal) == analysis.best);
         REQUIRE(analysis.actions.front().action == analysis.best);
         REQUIRE(std::ssize(analysis.actions) == count_bits(deal.legal()));
         for (const ActionValue& one : analysis.actions) REQUIRE(std::isfinite(one.value) == (one.visits > 0));
@@ -82,7 +92,7 @@ TEST_CASE("Every search plays legally under any rules and scores, for points and
 }
 
 TEST_CASE("Playing for points, the scores before the deal change no value, however worlds are inferred") {
-  for (const std::string inference : {"recall=0", "recall=2", "recall=2,particles=3"}) {
+  for (const std::string inference : {"particles=0", "particles=3"}) {
     const Agent agent = agent_of("flat:iterations=300,value=on,inference=on," + inference);
     std::vector<double> values;
     for (const Scores scores : {Scores{0, 0}, Scores{500, 100}}) {
@@ -133,6 +143,34 @@ TEST_CASE("At trick 12 flat and pimc go through all worlds with their true weigh
     }
   }
   CHECK(with_two_copies > 4);
+}
+
+TEST_CASE("An analysis values every action, also those that the prior left out") {
+  Rng rng(6);
+  for (const std::string spec : {"champion:iterations=60", "champion:iterations=2,root=gumbel,threads=2"}) {
+    for (int trick = 0; trick < kStockTricks; ++trick) {
+      const Deal deal = deal_at(trick, trick % 2, rng);
+      for (const ActionValue& one : agent_of(spec).analyse(deal.view(deal.player())).actions)
+        REQUIRE((one.value >= 0 && one.value <= 1));
+    }
+  }
+}
+
+TEST_CASE("With paired draws each player gets the same cards, whoever wins the tricks") {
+  const PinochleGame rules({});
+  const TracedGame game{rules, true};
+  Rng rng(7);
+  const State dealt = State::dealt(shuffled_deck(1), rules.rules());
+  for (int line = 0; line < 20; ++line) {
+    for (TracedState world = {dealt, {}, {}}; world.state.table.trick < kStockTricks - 1;) {
+      const int action = rng.pick(game.legal(world));
+      for (const int seat : {0, 1}) {
+        const int drawn = game.secret(world, action, seat);
+        REQUIRE((drawn < 0 || drawn == dealt.stock.at(2 * world.state.table.trick + seat).id()));
+      }
+      game.apply(world, action);
+    }
+  }
 }
 
 TEST_CASE("In the playoff the solver's values are the margins that its own play reaches") {
@@ -207,6 +245,8 @@ TEST_CASE("A wrong agent, option, budget or turn is named") {
   CHECK_THAT(refused("mcts"), StartsWith("unknown agent 'mcts'; the agents are random, greedy, ismcts"));
   CHECK(refused("random:ms=5") == "random has no option 'ms'; it takes none");
   CHECK(refused("ismcts:threads=0") == "threads must be a whole number from 1 to 256, not '0'");
+  CHECK_THAT(refused("ismcts:rave=9,selection=exp3"), StartsWith("rave is a form of UCB1"));
+  CHECK_THAT(refused("flat:rollout=epic,value=on"), StartsWith("a rollout that learns plays to the end"));
   CHECK(refused("ismcts:iterations=0") == "a search needs iterations or ms above 0");
   CHECK_THAT(refused("policy:weights=no-such.weights"),
              StartsWith("cannot use the weights in no-such.weights"));

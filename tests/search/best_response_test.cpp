@@ -4,7 +4,7 @@
 #include <map>
 
 #include "belief/particles.hpp"
-#include "playout/greedy.hpp"
+#include "rollouts/greedy.hpp"
 #include "solver/endgame.hpp"
 #include "support/deals.hpp"
 #include "support/pasts.hpp"

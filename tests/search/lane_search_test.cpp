@@ -1,15 +1,15 @@
 // Holds the searches in a Forest to the general one: every count and every sum of rewards.
-#include "agents/lane_search.hpp"
+#include "fast/lane_search.hpp"
 
 #include <catch2/catch_test_macros.hpp>
 #include <vector>
 
-#include "agents/lone_search.hpp"
+#include "fast/lane_rollouts.hpp"
+#include "fast/lane_sampler.hpp"
+#include "fast/lone_search.hpp"
 #include "pinochle/search/agent.hpp"
 #include "pinochle/search/ismcts.hpp"
-#include "playout/playout.hpp"
-#include "playout/rollouts.hpp"
-#include "playout/simd/lane_sampler.hpp"
+#include "rollouts/playout.hpp"
 #include "support/deals.hpp"
 
 namespace pinochle::testing {
@@ -37,7 +37,7 @@ Root any_root(const Rules& rules, int until, Rng& rng) {
 }
 
 SearchResult general(const PinochleGame& game, Root root, const TreeOptions<>& options, int iterations) {
-  return ismcts(game, simd::LaneSampler(root.position), Rollouts(game, root.position.table.trump, {}),
+  return ismcts(game, simd::LaneSampler(root.position), LaneRollouts(game, root.position.table.trump, {}),
                 Budget{iterations}, root.rng, options);
 }
 
@@ -62,7 +62,7 @@ TEST_CASE("A lone search finds what the general search finds, under any rules") 
   }
 }
 
-TEST_CASE("Searches abreast find what each finds alone, from any mix of positions") {
+TEST_CASE("Searches of many roots find what each finds alone, from any mix of positions") {
   Rng rng(1);
   for (int round = 0; round < 60; ++round) {
     const Rules rules = plain_rules(rng);
@@ -72,7 +72,7 @@ TEST_CASE("Searches abreast find what each finds alone, from any mix of position
     const TreeOptions<> options{Ucb1{round % 2 == 0 ? 0.7F : 0.05F}};
     const int iterations = 1 + rng.below(600);
     const std::vector<SearchResult> results =
-        search_abreast(game, roots, options.selection, iterations, nullptr);
+        search_roots(game, roots, options.selection, iterations, nullptr);
     for (std::size_t i = 0; i < roots.size(); ++i) {
       INFO("round " << round << ", root " << i);
       require_the_same(results[i], general(game, roots[i], options, iterations));

@@ -1,4 +1,4 @@
-#include "playout/simd/lane_sort.hpp"
+#include "fast/lane_sort.hpp"
 
 #include <catch2/catch_test_macros.hpp>
 #include <vector>

@@ -1,13 +1,13 @@
 // Holds the vector engine to the scalar one, at each width that this build's instruction set has.
-#include "playout/simd/lanes.hpp"
+#include "fast/lanes.hpp"
 
 #include <catch2/catch_test_macros.hpp>
 #include <cmath>
 #include <vector>
 
-#include "playout/playout.hpp"
-#include "playout/rollouts.hpp"
-#include "playout/simd/lane_policies.hpp"
+#include "fast/lane_policies.hpp"
+#include "fast/lane_rollouts.hpp"
+#include "rollouts/playout.hpp"
 #include "support/checks.hpp"
 #include "support/deals.hpp"
 
@@ -222,8 +222,9 @@ TEST_CASE("A batch of greedy rollouts gives what each gives alone, with or witho
     const bool solve = i % 10 == 0;
     Shadows deals = scattered_deals(2 + rng.below(40), kTricks, rng);
     const PinochleGame game(deals.rules, Objective::kMatch);
-    Rollouts rollouts(game, deals.states.front().table.trump,
-                      {.policy = RolloutPolicy::kGreedy, .solve = solve, .doubt = i % 3 == 0 ? 40.0F : 0});
+    LaneRollouts rollouts(
+        game, deals.states.front().table.trump,
+        {.policy = RolloutPolicy::kGreedy, .solve = solve, .doubt = i % 3 == 0 ? 40.0F : 0});
     play_out_randomly(deals.states.back(), deals.rules, rng);
     std::vector<State> batch = deals.states;
     std::vector<Outcome> outcomes(batch.size());
@@ -239,7 +240,7 @@ TEST_CASE(
     "With doubt, a match won at the count is worth less the narrower it is, and one won before it is not") {
   Rng rng(1);
   const PinochleGame game({}, Objective::kMatch);
-  Rollouts rollouts(game, Suit::kClubs, {.doubt = 40});
+  LaneRollouts rollouts(game, Suit::kClubs, {.doubt = 40});
   const auto chance = [&](std::uint16_t first, std::uint16_t second, int trick) {
     State end{};
     end.table.scores = {first, second};
@@ -260,7 +261,7 @@ TEST_CASE("Shared worlds in lanes give each action the rewards of one and the sa
   for (int i = 0; i < 60; ++i) {
     const State state = deal_at(i % 4 == 0 ? 14 : 11, i % 3, rng).state();
     const Position position = state.position(state.player());
-    Rollouts rollouts(game, state.table.trump, {.policy = RolloutPolicy::kGreedy});
+    LaneRollouts rollouts(game, state.table.trump, {.policy = RolloutPolicy::kGreedy});
     const std::vector<World> worlds = Sampler(position).enumerate(13);
     LaneWorlds shared(position, rollouts);
     std::vector<Outcome> outcomes(shared.deal(19, rng));

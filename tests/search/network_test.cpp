@@ -7,6 +7,7 @@
 #include "networks/large_evaluator.hpp"
 #include "networks/small_evaluator.hpp"
 #include "networks/sparse_product.hpp"
+#include "rollouts/policy_play.hpp"
 #include "support/deals.hpp"
 #include "support/networks.hpp"
 

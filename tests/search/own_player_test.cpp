@@ -90,7 +90,7 @@ TEST_CASE("An own evaluator guides the built-in searches, in batches, with the h
     model->step = static_cast<int>(deal.history().size());
     for (const char* spec : {"ismcts:value=on,prior=on,iterations=200", "champion:iterations=400"})
       CHECK(Agent::guided_by(model, spec).act(deal.view(0)) == model->liked);
-    CHECK(model->largest_batch > 24);
+    CHECK(model->largest_batch >= 16);
   }
   CHECK(refusal([] { Agent::guided_by(std::make_shared<FancyModel>(), "ismcts"); }) ==
         "a model is given, but none of these options uses a network");

@@ -13,7 +13,7 @@
 namespace pinochle::testing {
 namespace {
 
-// Likes a card the more, the longer its suit, or with the second manner hardly cares.
+// Likes a card the more, the longer its suit, or with the second type hardly cares.
 class LongSuiter final : public Opponent {
  public:
   explicit LongSuiter(int seat) : Opponent(seat, {{1, 0.05F, 1}, {1, 0.9F, 2}}) {}
@@ -26,20 +26,20 @@ class LongSuiter final : public Opponent {
     }
     return logits;
   }
-  void leanings(std::span<const TracedState> worlds, std::span<Logits> logits) override {
+  void policy(std::span<const TracedState> worlds, std::span<Logits> logits) override {
     for (std::size_t i = 0; i < worlds.size(); ++i) logits[i] = logits_for(worlds[i].state);
   }
 };
 
-// The mean length of each suit among the concealed cards, and last the share of the first manner.
+// The mean length of each suit among the concealed cards, and last the share of the first type.
 struct Means {
   std::array<double, kSuits + 1> sums{};
   double weight = 0;
 
-  void add(Cards concealed, int manner, double by = 1) {
+  void add(Cards concealed, int type, double by = 1) {
     for (int suit = 0; suit < kSuits; ++suit)
       sums[suit] += by * (concealed & Cards::both_of(faces_of(static_cast<Suit>(suit)))).size();
-    sums[kSuits] += manner == 0 ? by : 0;
+    sums[kSuits] += type == 0 ? by : 0;
     weight += by;
   }
   double farthest_from(const Means& other, std::size_t count = kSuits + 1) const {
@@ -89,12 +89,12 @@ TEST_CASE("Particles agree with shuffling the deck and weighing what fits, afres
     for_fitting_deals(deal, 100'000, rng, [&](const Deal& fitting, const std::vector<Deal>& choices) {
       unread.add(fitting.state().hands[1].concealed(), 0);
       for (const int index : {0, 1}) {
-        const Manner& manner = opponent.manners()[index];
-        double odds = manner.odds;
+        const OpponentType& type = opponent.types()[index];
+        double odds = type.odds;
         for (const Deal& choice : choices) {
           const Chances chances = softmax(LongSuiter::logits_for(choice.state()), choice.legal());
           const float own = chances[id_of(deal.history()[choice.history().size()].action)];
-          odds *= std::lerp(own, 1 / static_cast<float>(count_bits(choice.legal())), manner.noise);
+          odds *= std::lerp(own, 1 / static_cast<float>(count_bits(choice.legal())), type.noise);
         }
         exact.add(fitting.state().hands[1].concealed(), index, odds);
       }
@@ -103,8 +103,8 @@ TEST_CASE("Particles agree with shuffling the deck and weighing what fits, afres
 
     const View view = deal.view(0);
     Means afresh;
-    for (const auto& [deck, manner] : samples_of(view, opponent, rng))
-      afresh.add(concealed_with(deck, deal), manner);
+    for (const auto& [deck, type] : samples_of(view, opponent, rng))
+      afresh.add(concealed_with(deck, deal), type);
     CHECK(afresh.farthest_from(exact) < 0.1);
 
     const std::vector<Particles::Sample> last = samples_of(earlier.view(0), opponent, rng);
@@ -140,7 +140,7 @@ TEST_CASE("A source's worlds fit the view and have a past, under any rules and b
 TEST_CASE("Particles tell the policy from a random player") {
   const Weights weights = Weights::load(PINOCHLE_WEIGHTS);
   SmallEvaluator evaluator(weights);
-  PolicyOpponent opponent(1, PolicyOpponent::any_manner(), evaluator);
+  PolicyOpponent opponent(1, PolicyOpponent::any_type(), evaluator);
   constexpr int kDeals = 6;
   Rng rng(3);
   for (const bool is_random : {false, true}) {
@@ -157,7 +157,7 @@ TEST_CASE("Particles tell the policy from a random player") {
         particles.stir(50, rng);
         particles.reconsider(rng);
       }
-      noise += particles.manner(0).noise / kDeals;
+      noise += particles.type(0).noise / kDeals;
     }
     CHECK((is_random ? noise > 0.6 : noise < 0.05));
   }

@@ -1,4 +1,4 @@
-#include "playout/playout.hpp"
+#include "rollouts/playout.hpp"
 
 #include <catch2/catch_test_macros.hpp>
 

@@ -38,7 +38,8 @@ _usual_line = cache(_line)  # of which there are a few hundred
 class _Program(Process):
     def __init__(self, command: Command) -> None:
         pipes = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
-        super().__init__(command.words, None, cwd=command.folder, bufsize=0, **pipes)
+        same_sets = os.environ | {"PYTHONHASHSEED": "0"}  # as for a Python agent
+        super().__init__(command.words, None, cwd=command.folder, bufsize=0, env=same_sets, **pipes)
         assert self._process.stdin is not None
         assert self._process.stdout is not None
         self.input, self._lines = self._process.stdin, self._process.stdout
@@ -216,6 +217,9 @@ class Engine:
             if kills_count and (ending.is_from_outside or was_between_games) and self._kills < ATTEMPTS:
                 self._stop()
                 raise StartAgainError from None
+            if kills_count and ending.is_from_outside:
+                self._stop()
+                raise MachineError.killed(self._name, ending) from None
         self._stop()
         raise ForfeitError(reason)
 

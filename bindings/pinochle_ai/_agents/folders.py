@@ -1,10 +1,11 @@
 """The modules beside an agent's file are its own, whatever else in this process has their names.
 
 Python has one table of modules. So a folder's modules are put into it while the agent is loaded and made,
-and for each `import` statement that its code runs later.
+while it acts, and for each `import` statement that its code runs at any other time.
 """
 
 import builtins
+import itertools
 import os
 import sys
 import sysconfig
@@ -14,7 +15,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager, suppress
 from importlib.machinery import ModuleSpec, PathFinder, SourceFileLoader
 from pathlib import Path
-from types import ModuleType
+from types import FunctionType, ModuleType
 from typing import Any
 
 FOLDERS: dict[Path, "Folder"] = {}
@@ -58,6 +59,13 @@ class Folder:
     def stay(self) -> None:
         """For a process that is this agent's alone."""
         _for_good.enter_context(self._in_place())
+
+    def hold_methods(self, cls: type) -> None:
+        """In a shared process, `pickle` and `importlib` need that: they run no `import` statement."""
+        for base, name in itertools.product(cls.__mro__, ("act", "act_batch", "finish")):
+            method = vars(base).get(name)
+            if isinstance(method, FunctionType) and method.__globals__.get("__builtins__") is self.builtins:
+                setattr(base, name, self.entered()(method))
 
     def _import(self, *arguments: Any, **options: Any) -> ModuleType:
         if _entered[-1:] == [self]:

@@ -21,6 +21,7 @@ from pinochle_ai._agents.entrant import Entrant, with_texts
 from pinochle_ai._agents.folders import folder_at
 from pinochle_ai._agents.needs import moved
 from pinochle_ai._agents.pickled import Pickled
+from pinochle_ai._agents.process import ATTEMPTS
 from pinochle_ai._agents.seeding import Seeder
 from pinochle_ai._agents.sources import Sources, declared_files, own_modules, resident_megabytes
 from pinochle_ai._common.text import printable
@@ -45,6 +46,13 @@ class MachineError(RuntimeError):
     @classmethod
     def of(cls, name: str, reason: object) -> "MachineError":
         return cls(f"the machine failed {name}, which {reason}. That game was not stored")
+
+    @classmethod
+    def killed(cls, name: str, ending: object) -> "MachineError":
+        return cls(
+            f"the process of {name} was killed {ATTEMPTS} times in one game ({ending}), "
+            "perhaps for want of memory. That game was not stored"
+        )
 
 
 class Guest:

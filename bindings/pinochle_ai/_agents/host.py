@@ -91,10 +91,7 @@ class Host:
                 if self._kills < ATTEMPTS:
                     raise StartAgainError from None
                 if not (self._scratch / guest.SIGNALLED).exists():
-                    raise MachineError(
-                        f"the process of {name} was killed {ATTEMPTS} times in one game ({ending}), "
-                        "perhaps for want of memory. That game was not stored"
-                    ) from None
+                    raise MachineError.killed(name, ending) from None
             raise ForfeitError(f"ended its process ({ending})") from None
 
 

@@ -14,6 +14,7 @@ from typing import Any, Self
 from pinochle_ai._agents.folders import FOLDERS, folder_at, is_users
 from pinochle_ai._agents.needs import moved
 from pinochle_ai._agents.specs import LOADED, AgentFile
+from pinochle_ai._engine import Agent
 
 # A module's agent file, or its folder and its name; and the name of a class or function in it.
 _Address = tuple[AgentFile | Path, str, str]
@@ -52,7 +53,10 @@ class Pickled:
                     return relocated(found)
                 home, name, qualified = found
                 if isinstance(home, AgentFile):
-                    return _named(replace(home, path=moved(home.path, root)).module(), qualified)
+                    file = replace(home, path=moved(home.path, root))
+                    if isinstance(named := _named(file.module(), qualified), type):
+                        file.folder.hold_methods(named)  # one object may hold agents of several folders
+                    return named
                 with folder_at(moved(home, root)).entered():
                     return _named(importlib.import_module(name), qualified)
 
@@ -65,10 +69,21 @@ def _dumped(value: object) -> bytes:
     class Pickler(cloudpickle.Pickler):  # type: ignore[misc]
         persistent_id = staticmethod(_reference)
 
+        def reducer_override(self, part: object) -> Any:
+            if not (isinstance(part, Agent) and part._seed_was_drawn):
+                return super().reducer_override(part)
+            # It draws again in each game. With the one seed it would seem to change from run to run.
+            return _unseeded, (pickle.dumps(part),)
+
     if "__mp_main__" in sys.modules:  # a script as multiprocessing runs it, which no worker can import
         cloudpickle.register_pickle_by_value(sys.modules["__mp_main__"])
     Pickler(data := io.BytesIO()).dump(value)
     return data.getvalue()
+
+
+def _unseeded(stored: bytes) -> Agent:
+    agent: Agent = pickle.loads(stored)
+    return agent._with_drawn_seed()
 
 
 def _reference(value: object) -> bytes | None:

@@ -3,7 +3,6 @@
 import hashlib
 import json
 import os
-import sys
 from collections.abc import Iterable, Iterator
 from typing import Any
 
@@ -96,11 +95,12 @@ def _answers(player: _Player, messages: Iterable[Any]) -> Iterator[Message]:
 
 
 def serve(spec: str) -> None:
-    with os.fdopen(os.dup(1), "w") as output:
+    with os.fdopen(os.dup(0), "rb") as messages, os.fdopen(os.dup(1), "w") as output:
+        os.dup2(os.open(os.devnull, os.O_RDONLY), 0)  # the agent finds nothing to read
         os.dup2(2, 1)  # whatever the agent prints goes to standard error
         player = _Player(spec)
         try:
-            for answer in _answers(player, map(json.loads, filter(str.strip, sys.stdin))):
+            for answer in _answers(player, map(json.loads, filter(bytes.strip, messages))):
                 print(json.dumps(answer), file=output, flush=True)
         except (LookupError, TypeError, NameError, RecursionError) as error:
             raise ValueError(f"a message does not follow the protocol: {error!r}") from None

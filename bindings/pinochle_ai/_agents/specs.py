@@ -35,7 +35,9 @@ def agent(spec: str, seed: int | None = None) -> Agent | Any:
         raise ValueError("an engine plays only in a tournament, a sequential test or an exploit")
     if not names_a_file(spec):
         return Agent(spec, seed)
-    return AgentFile.read(spec).make(seed)
+    file = AgentFile.read(spec)
+    file.folder.hold_methods(file.load())
+    return file.make(seed)
 
 
 def agent_with_weights(weights: str | os.PathLike[str], *, small: bool = False) -> Agent:

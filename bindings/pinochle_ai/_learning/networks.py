@@ -41,15 +41,15 @@ class Networks:
 
     def policy(self, views: Iterable[View]) -> NDArray[np.float32]:
         """(n, 42): the chance of each action. In the playoff, the solver's card has it all."""
-        return _engine.judge_actions(self._agent, views)
+        return _engine.predict_actions(self._agent, views)
 
     def value(self, views: Iterable[View]) -> NDArray[np.float32]:
         """(n,): the margin in points still to come for each view's player, if the deal is played out."""
-        return _engine.judge_margins(self._agent, views)
+        return _engine.predict_margins(self._agent, views)
 
     def conceals(self, views: Iterable[View]) -> NDArray[np.float32]:
         """(n, 24): the chance that the opponent conceals at least one copy of each card."""
-        return _engine.judge_concealed(self._agent, views)
+        return _engine.predict_concealed(self._agent, views)
 
     def __repr__(self) -> str:
         return f"<Networks {self._weights or 'shipped'}, checksum {self._agent.options['checksum']}>"

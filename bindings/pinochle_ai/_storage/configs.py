@@ -132,6 +132,8 @@ def _built_in(agent: dict[str, Any]) -> dict[str, Any]:
     with suppress(ValueError):  # an agent of another build
         later = {name: value for name, value in Agent(kind, 0).options.items() if name != "checksum"}
     options = later | agent["options"] | {"weights": ""}
+    if not options.get("inference"):
+        options.pop("recall", None)  # an option of release 0.1, which then did nothing
     return {"spec": kind, "behaviour": agent.get("behaviour") or 1, "options": options}
 
 

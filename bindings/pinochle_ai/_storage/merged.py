@@ -58,15 +58,8 @@ def _copy(
     store: Store, pairing: int, whole: Store, place: int, seen: dict[object, int], *, swaps: bool
 ) -> None:
     """`seen` numbers the pairs that `whole` has, by their games."""
-    stop, numbers, decks, repeats = (
-        store.checked_pairs(pairing),
-        dict[int, int](),
-        dict[int, str](),
-        Counter[bytes](),
-    )
-    for pair, seed in store.query(
-        "SELECT pair, seed FROM pairs WHERE pairing = ? AND pair < ?", [pairing, stop]
-    ):
+    stop, numbers, repeats = store.checked_pairs(pairing), dict[int, int](), Counter[bytes]()
+    for (pair,) in store.query("SELECT pair FROM pairs WHERE pairing = ? AND pair < ?", [pairing, stop]):
         games = store.query(
             """SELECT game IS ?3, deal, deck, actions FROM deals WHERE pairing = ?1 AND pair = ?2
             UNION ALL SELECT game IS ?3, -1, deck, actions FROM forfeits WHERE pairing = ?1 AND pair = ?2
@@ -75,15 +68,13 @@ def _copy(
         )
         repeats[digest := hashlib.sha256(repr(games).encode()).digest()] += 1  # a list may repeat a deck
         numbers[pair] = seen.setdefault((digest, repeats[digest]), len(seen))
-        decks[pair] = str(pair) if "decks" in store.config else seed  # a given deck goes by the pair's number
     for table, swapped in _SWAPPED.items():
         for _, pair, *fields in store.query(
             f"SELECT * FROM {store.table(table)} WHERE pairing = ?", [pairing]
         ):
             if pair in numbers:
-                own = [decks[pair], *fields[1:]] if table == "pairs" else fields
                 try:
-                    row = (place, numbers[pair], *(swapped(*own) if swaps else own))
+                    row = (place, numbers[pair], *(swapped(*fields) if swaps else fields))
                 except TypeError:
                     raise store.damaged(f"its {table} cannot be read") from None
                 whole.query(f"INSERT OR IGNORE INTO {table} VALUES ({','.join('?' * len(row))})", row)

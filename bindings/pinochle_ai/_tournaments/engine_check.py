@@ -7,7 +7,7 @@ from typing import NamedTuple
 from pinochle_ai._agents.engine import Engine
 from pinochle_ai._agents.entrant import entrant_of
 from pinochle_ai._engine import Rules
-from pinochle_ai._tournaments.games import flights
+from pinochle_ai._tournaments.games import lockstep
 from pinochle_ai._tournaments.plan import Conditions
 
 _GAMES = 10  # of each kind
@@ -48,7 +48,9 @@ def findings(command: str, timeout: float) -> Iterator[Finding]:
         for claim, rules, unit, scores in _TRIALS:
             terms = Conditions(Rules(rules), unit, scores, timeout, "")
             games = (
-                flights.play([engine, entrants[1].built_in()], entrants, [(n % 2, (n, n, n), None)], terms)[0]
+                lockstep.play([engine, entrants[1].built_in()], entrants, [(n % 2, (n, n, n), None)], terms)[
+                    0
+                ]
                 for n in range(_GAMES)
             )
             forfeit = next((game.forfeit for game in games if game.forfeit), None)

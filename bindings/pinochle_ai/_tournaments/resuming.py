@@ -18,7 +18,7 @@ from pinochle_ai._agents.host import Host, despite_kills, host_of
 from pinochle_ai._common.deal_row import DealRow
 from pinochle_ai._engine import Deal, packed_view
 from pinochle_ai._storage.store import Games
-from pinochle_ai._tournaments.games.flights import pairs_in_flight
+from pinochle_ai._tournaments.games.lockstep import pairs_in_lockstep
 from pinochle_ai._tournaments.plan import Plan, seeds_of
 
 _SECONDS = 5  # of asking an agent, and twice that to see whether it repeats itself
@@ -69,9 +69,10 @@ def _change(entrant: Entrant, sample: Iterator[list[_Game]], timeout: float, bre
         if any(
             found != same for found, same in zip(_replayed(entrant, groups, timeout), expected, strict=True)
         ):
+            where = " in other batches" if order < 0 and entrant.batches else ""
             warnings.warn(
-                f"{entrant.name} does not repeat its moves, so only its source, options and declared files "
-                "were checked against the stored games",
+                f"{entrant.name} does not repeat its moves{where}, "
+                "so only its source, options and declared files were checked against the stored games",
                 stacklevel=1,
             )
             return None
@@ -130,7 +131,7 @@ def _sample(plan: Plan, agent: int, stored: Sequence[int], read: _Reader) -> Ite
     chooser, groups = random.Random(0), list[tuple[int, range, int]]()
     for pairing, agents in enumerate(plan.pairings):
         if agent in agents:
-            size = pairs_in_flight([plan.entrants[number] for number in agents])
+            size = pairs_in_lockstep([plan.entrants[number] for number in agents])
             starts = range(0, stored[pairing], size)
             for start in chooser.sample(starts, min(len(starts), _MOST_GROUPS)):
                 groups += [

@@ -174,6 +174,12 @@ class Tuning:
 
     def _check_play(self, database: Database) -> None:
         if database.version == 1 or not (sample := database.query("SELECT * FROM sample")):
+            if any(one.code for one in self._plan.entrants) and database.query("SELECT 1 FROM measurements"):
+                warnings.warn(
+                    "this tuning has no games stored to replay, so only its agents' sources, options and "
+                    "declared files were checked",
+                    stacklevel=1,
+                )
             return
         try:
             [(options, seed, text)] = sample

@@ -91,7 +91,7 @@ class Learner(nn.Module):
         return finished
 
     def _decide(self, deals: Practice, temperature: float, luck: torch.Generator) -> tuple[Tensor, _Step]:
-        inputs, guesses, legal, concealed, sign, banked, for_match = map(self._tensor, deals.pose())
+        inputs, guesses, legal, concealed, sign, banked, for_match = map(self._tensor, deals.observe())
         corrections, conceals, own_worth = self._ask_policy(inputs)
         points = guesses + corrections
         with torch.no_grad():

@@ -15,22 +15,24 @@ class BuiltInPlayer : public Player {
   Action act(const Turn& turn) const final;
   Analysis analyse(const Turn& turn) const final;
 
-  // Whether `act_abreast` takes turns under these rules.
-  virtual bool searches_abreast(const Rules& /*rules*/) const { return false; }
+  // Whether `act_at_once` takes turns under these rules.
+  virtual bool searches_many_roots(const Rules& /*rules*/) const { return false; }
   bool has_to_search(const View& view) const { return count_bits(allowed_in(view)) > 1 && !solves(view); }
   // What `act` gives for each of these turns, which have the same rules, but sooner.
-  std::vector<Action> act_abreast(std::span<const Turn> turns) const;
+  std::vector<Action> act_at_once(std::span<const Turn> turns) const;
 
  protected:
-  // For a player that `searches_abreast`: what `search` gives for each.
-  virtual std::vector<Verdict> search_all(std::span<const Decision> decisions) const;
+  // For a player that `searches_many_roots`: what `search` gives for each.
+  virtual std::vector<SearchResult> search_all(std::span<const Decision> decisions) const;
   // Among two or more allowed actions, where the solver does not play. Unless overridden, it searches.
   virtual Action choose(const Turn& turn, Actions allowed) const;
   // Unless overridden, throws as `Player::analyse` does.
-  virtual Verdict search(const Decision& decision) const;
+  virtual SearchResult search(const Decision& decision) const;
 
   // Whether the solver plays for the match where the deal must end it, even if the objective is points.
   virtual bool races() const { return false; }
+
+  bool names_weights() const { return !weights_.empty(); }
 
   void add_solver(Options& options);
   void add_weights_and_habits(Options& options);

@@ -1,6 +1,7 @@
 #include "agents/decision.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <stdexcept>
 #include <string>
 
@@ -41,16 +42,18 @@ std::optional<Action> win_on_the_spot(const Position& position, const Rules& rul
   return {};
 }
 
-Analysis analysis_of(const Verdict& verdict, const PinochleGame& game, Actions shown) {
-  const SearchResult& result = verdict.result;
-  Analysis analysis{verdict.best, {}, result.iterations, result.moves, result.nodes, result.depth};
+Analysis analysis_of(const SearchResult& result, const PinochleGame& game, Actions shown) {
+  Analysis analysis{best_of(result), {}, result.iterations, result.moves, result.nodes, result.depth};
   for (const int id : BitsOf(shown)) {
     const Tally& rewards = result.rewards[id];
-    analysis.actions.push_back({action_with_id(id), game.shown(rewards.mean()),
+    const double value = game.shown(rewards.mean());
+    // A value that comes from paired differences can overshoot.
+    const bool is_chance = game.objective() == Objective::kMatch && !std::isnan(value);
+    analysis.actions.push_back({action_with_id(id), is_chance ? std::clamp(value, 0.0, 1.0) : value,
                                 result.exact ? 0 : rewards.error() * game.scale(), result.visits[id]});
   }
   std::ranges::stable_sort(analysis.actions, std::greater(), [&](const ActionValue& one) {
-    return std::tuple(one.action == verdict.best, one.visits > 0, one.visits > 0 ? one.value : 0);
+    return std::tuple(one.action == analysis.best, one.visits > 0, one.visits > 0 ? one.value : 0);
   });
   return analysis;
 }

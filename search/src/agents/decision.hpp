@@ -33,17 +33,14 @@ struct Decision {
   Opponent* opponent = nullptr;  // if known; only one thread may then search
 };
 
-struct Verdict {
-  SearchResult result;
-  Action best = Action::kPass;
-};
+inline Action best_of(const SearchResult& result) { return action_with_id(result.best()); }
 
 // One of these actions that wins the match at once.
 std::optional<Action> win_on_the_spot(const Position& position, const Rules& rules, Actions actions);
-Analysis analysis_of(const Verdict& verdict, const PinochleGame& game, Actions shown);
+Analysis analysis_of(const SearchResult& result, const PinochleGame& game, Actions shown);
 
 // In the playoff.
 Action best_playoff_card(const Decision& decision);
-Verdict solve_playoff(const Decision& decision);
+SearchResult solve_playoff(const Decision& decision);
 
 }  // namespace pinochle

@@ -28,21 +28,22 @@ Action best_playoff_card(const Decision& decision) {
   return best_card(decision, state, race_winners(decision, state).value_or(0));
 }
 
-Verdict solve_playoff(const Decision& decision) {
+SearchResult solve_playoff(const Decision& decision) {
   const PinochleGame& game = decision.game;
   const State state = Sampler(decision.position).known();
   const std::optional<Faces> winners = race_winners(decision, state);
-  Verdict verdict{.result = {}, .best = best_card(decision, state, winners.value_or(0))};
+  SearchResult result;
+  result.choice = id_of(best_card(decision, state, winners.value_or(0)));
   for (const int id : BitsOf(game.legal(state))) {
     State next = state;
     game.apply(next, id);
     Table end = solved_table(thread_solver(game.rules()), next, game.rules());
     if (winners) end.winner = static_cast<std::uint8_t>(state.player() ^ (~*winners >> id & 1));
-    verdict.result.count(id, reward_for(state.player(), game.reward(end)));
+    result.count(id, reward_for(state.player(), game.reward(end)));
   }
-  verdict.result.exact = true;
-  verdict.result.depth = state.hands[0].held.size() + state.hands[1].held.size();
-  return verdict;
+  result.exact = true;
+  result.depth = state.hands[0].held.size() + state.hands[1].held.size();
+  return result;
 }
 
 }  // namespace pinochle

@@ -29,8 +29,8 @@ const std::vector<Registered>& registry() {
     };
 #undef PINOCHLE_PLAYER
     // From the simplest up. Any other follows, in the order of the files.
-    constexpr std::array kOrder = {"random", "greedy", "ismcts", "mo-ismcts", "det-uct", "flat",
-                                   "pimc",   "oracle", "policy", "network",   "champion"};
+    constexpr std::array kOrder = {"random", "greedy", "ismcts", "adaptive", "mo-ismcts", "det-uct",
+                                   "flat",   "pimc",   "oracle", "policy",   "network",   "champion"};
     std::ranges::stable_sort(*found, {},
                              [&](const Registered& one) { return std::ranges::find(kOrder, one.name); });
     return found;

@@ -1,59 +1,65 @@
 // A player that samples worlds and rolls them out, within a budget.
 #pragma once
 
-#include <functional>
 #include <span>
 #include <vector>
 
 #include "agents/built_in.hpp"
-#include "belief/world_source.hpp"
-#include "networks/guided_rollouts.hpp"
+#include "agents/parts/thread_parts.hpp"
 
 namespace pinochle {
 
-// The options that every kind of search can use. Each player offers those that it does.
-struct SearchOptions {
-  int iterations = 10'000;
-  double ms = 0;
-  int threads = 1;
-  WorldOptions worlds;
-  RolloutOptions rollouts;
-  Guidance guidance;
-  bool prior = false;
-
-  bool uses_networks() const {
-    return rollouts.policy == RolloutPolicy::kPolicy || prior || guidance.value || worlds.inference;
-  }
-
-  // The options as they apply to one decision.
-  Budget budget(const Decision& decision) const { return {iterations, ms, decision.turn.poll}; }
-  WorldOptions world_options() const;
-  RolloutOptions rollout_options(const Decision& decision) const;
-  Guidance guidance_for(const Decision& decision) const;
-  // The one true world for a player who cheats. Otherwise as `list_worlds`.
-  std::vector<WeightedWorld> listed_worlds(const Decision& decision) const;
-};
-
-// What one of a search's threads works with.
-struct Workplace {
-  Workplace(const Decision& decision, const SearchOptions& options, std::span<const WeightedWorld> list,
-            Rng& rng, const Poll& poll);
-
-  std::shared_ptr<Evaluator> evaluator;
-  WorldSource source;
-};
+// Every world if there are few and the options enumerate, the true one for a player who cheats, or else none.
+std::vector<WeightedWorld> listed_worlds(const Decision& decision, const SearchOptions& options);
+// For options with a root rule. With `solves`, trick 12 is played exactly where the playoffs are estimated.
+SearchResult compare_actions(const Decision& decision, const SearchOptions& options, bool solves);
 
 class Searcher : public BuiltInPlayer {
  public:
   Options options() final;
+  void check_options() const final { settings.check(); }
   bool uses_networks() const final { return settings.uses_networks(); }
+  bool searches_many_roots(const Rules& rules) const final;
+
+  // For a search that someone else drives.
+  const SearchOptions& search_options() const { return settings; }
+  Objective aim() const { return objective; }
 
  protected:
+  SearchResult search(const Decision& decision) const final;
+  std::vector<SearchResult> search_all(std::span<const Decision> decisions) const final;
+  // One thread's share under `root=select`. Unless overridden, single-observer ISMCTS.
+  virtual SearchResult grow(const Decision& decision, const SearchOptions& options, ThreadParts& parts,
+                            const Budget& budget, Rng& rng) const;
+  virtual bool is_single_observer() const { return true; }
+
   // Between the options that all have.
   virtual void add_own(Options& /*options*/) {}
-  void add_guidance(Options& options);
+  void add_selection(Options& options);
+  void add_batch(Options& options);
+  void add_root(Options& options);
+  void add_depth(Options& options);
+  void add_networks(Options& options);
+
+  // Calls `run(game, world_of, rollout, tree_options)`, where `world_of` turns a State into one of that game.
+  // Plain options get the plain game, which is the quickest.
+  template <class Run>
+  static SearchResult with_parts(const Decision& decision, const SearchOptions& options, ThreadParts& parts,
+                                 Run run) {
+    if (options.is_plain()) {
+      return run(
+          decision.game, [](const State& world) { return world; }, parts.rollout.plain(),
+          options.tree(Ucb1{static_cast<float>(options.exploration)}));
+    }
+    return run(
+        parts.game, [&](const State& world) { return decision.traced(world); }, parts.rollout, parts.tree);
+  }
 
   SearchOptions settings;
+
+ private:
+  // Whether the code in fast/ can do the search, in uniform worlds.
+  bool is_textbook(const SearchOptions& options) const;
 };
 
 }  // namespace pinochle

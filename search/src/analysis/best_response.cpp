@@ -3,7 +3,7 @@
 #include <limits>
 #include <stdexcept>
 
-#include "agents/flat_searcher.hpp"
+#include "agents/searcher.hpp"
 #include "networks/small_evaluator.hpp"
 #include "solver/endgame.hpp"
 
@@ -52,11 +52,11 @@ int margin_after(Deal deal, Action card, int seat, const Behaviour& behaviour, b
   return deal.scores()[seat] - deal.scores()[seat ^ 1];
 }
 
-// The gentler manners only ease the particles' way.
-std::vector<Manner> manners_around(Manner manner) {
-  if (manner.temperature > ResponsePlan::kExact.temperature) return {manner};
-  manner.odds = 30;
-  return {manner, {0.8F, 0.003F, 2}, {2, 0.02F, 1}};
+// The gentler types only ease the particles' way.
+std::vector<OpponentType> types_around(OpponentType type) {
+  if (type.temperature > ResponsePlan::kExact.temperature) return {type};
+  type.odds = 30;
+  return {type, {0.8F, 0.003F, 2}, {2, 0.02F, 1}};
 }
 
 }  // namespace
@@ -93,15 +93,15 @@ Action best_response(const View& view, const ResponsePlan& plan, std::uint64_t s
   const std::shared_ptr<Evaluator> likeness = thread_evaluator(plan.likeness, view.rules);
   std::unique_ptr<Opponent> target;
   if (likeness) {
-    target = std::make_unique<PolicyOpponent>(seat ^ 1, manners_around(plan.manner), *likeness);
+    target = std::make_unique<PolicyOpponent>(seat ^ 1, types_around(plan.type), *likeness);
   } else {
     target = std::make_unique<SimulatedOpponent>(view, plan.behaviour);
   }
   decision.opponent = target.get();
-  SearchOptions options = strongest_search();
+  SearchOptions options = SearchOptions::strongest();
   options.iterations = plan.iterations;
   options.ms = 0;
-  return guided_search(decision, options, true).best;
+  return best_of(compare_actions(decision, options, true));
 }
 
 }  // namespace pinochle

@@ -13,14 +13,14 @@ namespace pinochle {
 struct ResponsePlan {
   std::shared_ptr<const Weights> own;  // play the searcher's later actions, and value the worlds
   bool own_are_trained_response = false;
-  // The target: the networks that it follows, in this manner, or else its behaviour.
+  // The target: the networks that it follows, in this type, or else its behaviour.
   std::shared_ptr<const Model> likeness;
-  Manner manner = kExact;
+  OpponentType type = kExact;
   Behaviour behaviour;
   bool errs_in_playoff = false;  // then its behaviour is played there too
   int iterations = 1;
 
-  static constexpr Manner kExact = {0.2F, 0.001F};
+  static constexpr OpponentType kExact = {0.2F, 0.001F};
 };
 
 // It plays for points. The view needs its history.

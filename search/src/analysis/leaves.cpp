@@ -2,8 +2,9 @@
 
 #include <cmath>
 
-#include "networks/guided_rollouts.hpp"
+#include "fast/lane_rollouts.hpp"
 #include "networks/observation.hpp"
+#include "rollouts/guided_rollouts.hpp"
 
 namespace pinochle {
 
@@ -77,7 +78,7 @@ std::int64_t Leaves::roll_out(RolloutPolicy policy, const std::shared_ptr<const 
   constexpr std::size_t kBetweenPolls = 256;
   const PinochleGame game(view->rules);
   const std::shared_ptr<Evaluator> evaluator = thread_evaluator(model, game.rules());
-  GuidedRollouts rollouts(game, view->position.table.trump, {.policy = policy}, {}, evaluator.get());
+  const LaneRollouts rollouts(game, view->position.table.trump, {.policy = policy});
   Rng rng(seed);
   std::vector<State> plain;
   std::vector<TracedState> worlds;
@@ -87,13 +88,13 @@ std::int64_t Leaves::roll_out(RolloutPolicy policy, const std::shared_ptr<const 
     if (poll) poll();
     const std::span<const State> part =
         std::span(states).subspan(first, std::min(kBetweenPolls, size() - first));
-    if (rollouts.asks_evaluator()) {
+    if (policy == RolloutPolicy::kPolicy) {
       worlds.clear();
       for (std::size_t i = 0; i < part.size(); ++i) worlds.push_back(traced(first + i));
-      rollouts(worlds, outcomes, rng);
+      GuidedRollouts(rollouts, {}, *evaluator)(worlds, outcomes, rng);
     } else {
       plain.assign(part.begin(), part.end());
-      rollouts.plain()(plain, outcomes, rng);
+      rollouts(plain, outcomes, rng);
     }
     for (std::size_t i = 0; i < part.size(); ++i) {
       const auto so_far = static_cast<float>(margin_so_far(part[i].table, game.rules()));

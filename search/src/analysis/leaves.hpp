@@ -8,7 +8,7 @@
 
 #include "pinochle/search/evaluator.hpp"
 #include "pinochle/view.hpp"
-#include "playout/rollouts.hpp"
+#include "rollouts/rollouts.hpp"
 
 namespace pinochle {
 

@@ -4,8 +4,8 @@
 #include <numeric>
 #include <vector>
 
-#include "networks/guided_rollouts.hpp"
-#include "networks/opponent.hpp"
+#include "rollouts/guided_rollouts.hpp"
+#include "rollouts/opponent.hpp"
 #include "solver/endgame.hpp"
 
 namespace pinochle {
@@ -63,7 +63,7 @@ class PlainPlayers final : public Opponent {
       : Opponent(0, {{.temperature = 0}}), stand_ins_(stand_ins), rules_(rules) {}
 
   bool plays(int seat) const override { return stand_ins_[seat].kind != StandIn::kPolicy; }
-  void leanings(std::span<const TracedState> worlds, std::span<Logits> logits) override {
+  void policy(std::span<const TracedState> worlds, std::span<Logits> logits) override {
     for (std::size_t i = 0; i < worlds.size(); ++i) {
       const Position position = worlds[i].moment().position;
       logits[i].fill(0);
@@ -148,9 +148,9 @@ class Reckoner {
     for (int i = 0; i < 2 * kRollouts; ++i) worlds.push_back(sample(i < kRollouts));
     std::vector<float> errors = worths(worlds);
     std::vector<Outcome> outcomes(worlds.size());
-    GuidedRollouts(game_, deal_.state().table.trump, {.policy = RolloutPolicy::kPolicy},
+    GuidedRollouts(Rollouts(game_, deal_.state().table.trump, {.policy = RolloutPolicy::kPolicy}),
                    {.value = true, .horizon = kHorizon, .opponent = &players_},
-                   evaluator_.get())(worlds, outcomes, rng);
+                   *evaluator_)(worlds, outcomes, rng);
     for (std::size_t i = 0; i < worlds.size(); ++i)
       errors[i] = static_cast<float>(game_.shown(outcomes[i].reward)) - errors[i];
     return mean_of(std::span(errors).first(kRollouts)) - mean_of(std::span(errors).last(kRollouts));

@@ -6,7 +6,7 @@
 #include <variant>
 
 #include "agents/registry.hpp"
-#include "agents/tree_searcher.hpp"
+#include "agents/searcher.hpp"
 #include "analysis/tree_rows.hpp"
 #include "networks/weights.hpp"
 
@@ -66,7 +66,7 @@ void check_finite(std::span<const float> margins, std::span<const float> priors,
 
 // The position that is searched, and where its worlds come from.
 struct OpenSearch::Root {
-  Root(const View& seen, const Agent& agent, const TreeSearcher& player, const Worlds& own, const Poll& poll)
+  Root(const View& seen, const Agent& agent, const Searcher& player, const Worlds& own, const Poll& poll)
       : view(std::make_shared<const View>(seen)),
         model(agent.weights()),
         turn{*view, nullptr, model, agent.seed(), never_stop},
@@ -98,10 +98,11 @@ struct OpenSearch::Parts {
   Parts(const View& view, Agent given, const Worlds& worlds, ScoreFunction score, const Poll& poll)
       : agent(std::move(given)),
         owned(ismcts_of(agent)),
-        player(dynamic_cast<const TreeSearcher&>(*owned)),
+        player(dynamic_cast<const Searcher&>(*owned)),
         game(view.rules, player.aim()),
-        rule{player.search_options().prior ? Selection::kPuct : player.tree_settings().selection,
-             static_cast<float>(player.tree_settings().exploration), score, &priors},
+        priors(bytes() / 2),
+        rule{player.search_options().prior ? Selection::kPuct : player.search_options().selection,
+             static_cast<float>(player.search_options().exploration), score, &priors},
         search(started()) {
     require(score == nullptr || rule.kind == Selection::kUcb1 || rule.kind == Selection::kPuct,
             "a rule of your own goes with selection=ucb1 or selection=puct");
@@ -110,11 +111,15 @@ struct OpenSearch::Parts {
     open_root();
   }
 
+  std::size_t bytes() const { return static_cast<std::size_t>(player.search_options().memory) << 20; }
+
   AnySearch started() const {
-    const std::size_t bytes = static_cast<std::size_t>(player.tree_settings().memory) << 20;
-    if (!rule.keeps_notes()) return Stepwise<PinochleGame, Ucb1>(game, {{rule.exploration}, 1, bytes});
+    const auto tree = player.search_options().tree(rule);
+    if (!rule.keeps_notes())
+      return Stepwise<PinochleGame, Ucb1>(game, {{rule.exploration}, 1, bytes(), tree.expand, tree.depth});
     // The priors get the other half.
-    return Stepwise<PinochleGame, Bandit>(game, {rule, 1, uses_priors() ? bytes / 2 : bytes});
+    return Stepwise<PinochleGame, Bandit>(
+        game, {rule, 1, bytes() / (uses_priors() ? 2 : 1), tree.expand, tree.depth});
   }
 
   bool uses_priors() const { return rule.kind == Selection::kPuct || rule.score != nullptr; }
@@ -128,19 +133,8 @@ struct OpenSearch::Parts {
     const Decision& decision = root->decision;
     if (player.search_options().prior && !decision.position.table.in_playoff()) {
       const Logits logits = logits_at(*root->evaluator, {decision.position, &decision.trail});
-      keep_priors(Tree::kRoot, softmax(logits, decision.allowed), decision.allowed);
+      priors.keep(tree(), Tree::kRoot, softmax(logits, decision.allowed), decision.allowed);
     }
-  }
-
-  void keep_priors(std::uint32_t node, std::span<const float> given, Actions legal) {
-    const std::size_t room = (static_cast<std::size_t>(player.tree_settings().memory) << 19) / sizeof(Priors);
-    if (legal == 0 || (priors.size() >= room && node != Tree::kRoot)) return;
-    float total = 0;
-    for (const int id : BitsOf(legal)) total += given[id];
-    Priors& kept = priors.emplace_back();
-    kept.fill(-1);
-    for (const int id : BitsOf(legal)) kept[id] = total > 0 ? given[id] / total : -1;
-    tree().notes(node).priors = static_cast<std::uint32_t>(priors.size());
   }
 
   // In one batch, for the leaves that have a choice.
@@ -172,15 +166,15 @@ struct OpenSearch::Parts {
         if (in_tree) node = tree()[node].child(leaves.steps[step] >> 1);
       }
       if (in_tree)
-        keep_priors(node, rows.subspan(leaf * kActions, kActions), game.legal(leaves.states[leaf]));
+        priors.keep(tree(), node, rows.subspan(leaf * kActions, kActions), game.legal(leaves.states[leaf]));
     }
   }
 
   Agent agent;
   std::unique_ptr<Player> owned;
-  const TreeSearcher& player;
+  const Searcher& player;
   PinochleGame game;
-  std::vector<Priors> priors;
+  PriorStore priors;
   Bandit rule;
   AnySearch search;
   std::unique_ptr<Root> root;
@@ -282,14 +276,7 @@ void OpenSearch::follow(const View& view, const Worlds& worlds, const Poll& poll
   parts.root = std::make_unique<Root>(view, parts.agent, parts.player, worlds, poll);
   std::visit([&](auto& search) { search.follow(actions); }, parts.search);
   Tree& tree = parts.tree();
-  std::vector<Priors> kept;
-  for (std::uint32_t node = 0; tree.has_notes() && node < tree.size(); ++node) {
-    if (std::uint32_t& place = tree.notes(node).priors; place != 0) {
-      kept.push_back(parts.priors[place - 1]);
-      place = static_cast<std::uint32_t>(kept.size());
-    }
-  }
-  parts.priors = std::move(kept);
+  parts.priors.forget_unused(tree);
   parts.inherited = {};
   for (const int id : BitsOf(tree[Tree::kRoot].keys & view.legal()))
     parts.inherited[id] = tree[tree[Tree::kRoot].child(id)];
@@ -315,8 +302,8 @@ Analysis OpenSearch::analysis() const {
     result.visits[id] += node.results;
     result.iterations += node.results;
   }
-  const int best = result.visits[result.best()] > 0 ? result.best() : std::countr_zero(legal);
-  Analysis analysis = analysis_of({result, action_with_id(best)}, parts.game, legal);
+  if (result.visits[result.best()] == 0) result.choice = std::countr_zero(legal);
+  Analysis analysis = analysis_of(result, parts.game, legal);
   analysis.seconds = parts.seconds;
   return analysis;
 }

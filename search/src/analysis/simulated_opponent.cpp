@@ -10,7 +10,7 @@ SimulatedOpponent::SimulatedOpponent(const View& view, Behaviour behaviour)
       view_(view),
       behaviour_(std::move(behaviour)) {}
 
-void SimulatedOpponent::leanings(std::span<const TracedState> worlds, std::span<Logits> logits) {
+void SimulatedOpponent::policy(std::span<const TracedState> worlds, std::span<Logits> logits) {
   constexpr float kSure = 30;
   for (std::size_t i = 0; i < worlds.size(); ++i) {
     logits[i].fill(0);

@@ -4,8 +4,8 @@
 #include <functional>
 #include <optional>
 
-#include "networks/opponent.hpp"
 #include "pinochle/deal.hpp"
+#include "rollouts/opponent.hpp"
 
 namespace pinochle {
 
@@ -17,7 +17,7 @@ class SimulatedOpponent final : public Opponent {
   // `view` is the searcher's, and must outlive this object.
   SimulatedOpponent(const View& view, Behaviour behaviour);
 
-  void leanings(std::span<const TracedState> worlds, std::span<Logits> logits) override;
+  void policy(std::span<const TracedState> worlds, std::span<Logits> logits) override;
 
  private:
   const View& view_;

@@ -25,7 +25,7 @@ Table turn_after(Table table, Action action, const Rules& rules) {
 
 }  // namespace
 
-std::vector<TreeRow> rows_of(const Tree& tree, const std::vector<Priors>& priors, const View& view,
+std::vector<TreeRow> rows_of(const Tree& tree, const PriorStore& priors, const View& view,
                              const PinochleGame& game, std::int64_t own_visits) {
   constexpr double kNone = std::numeric_limits<double>::quiet_NaN();
   std::vector<TreeRow> rows = {{-1, -1, view.position.seat, own_visits, 0, kNone, kNone}};
@@ -33,11 +33,11 @@ std::vector<TreeRow> rows_of(const Tree& tree, const std::vector<Priors>& priors
   Tally at_root;
   for (std::size_t row = 0; row < nodes.size(); ++row) {
     const auto [index, table] = nodes[row];
-    const std::uint32_t place = tree.has_notes() ? tree.notes(index).priors : 0;
+    const Priors* given = priors.of(tree, index);
     // A root that was once deep in the tree has children for cards that the player did not draw.
     for (const int id : BitsOf(tree[index].keys & (row == 0 ? view.legal() : ~Actions{0}))) {
       const Node& child = tree[tree[index].child(id)];
-      const double prior = place != 0 && priors[place - 1][id] >= 0 ? priors[place - 1][id] : kNone;
+      const double prior = given != nullptr && (*given)[id] >= 0 ? (*given)[id] : kNone;
       rows.push_back({static_cast<int>(row), id, table.player, child.visits, child.availability,
                       child.results > 0 ? game.shown(child.mean) : kNone, prior});
       nodes.emplace_back(tree[index].child(id), turn_after(table, action_with_id(id), view.rules));

@@ -21,7 +21,7 @@ struct TreeRow {
 };
 
 // Breadth first, from the root, which has had `own_visits` that went no further.
-std::vector<TreeRow> rows_of(const Tree& tree, const std::vector<Priors>& priors, const View& view,
+std::vector<TreeRow> rows_of(const Tree& tree, const PriorStore& priors, const View& view,
                              const PinochleGame& game, std::int64_t own_visits);
 
 }  // namespace pinochle

@@ -57,7 +57,7 @@ Action choice_of(const Agent& agent, const TypedWorld& world, const Poll& poll) 
   return agent.act(View::typed(world.now.position(world.now.player()), world.rules()), poll);
 }
 
-double luck_since(int trick, const Deal& deal, const Model& judge) { return luck(deal, judge, trick); }
+double luck_since(int trick, const Deal& deal, const Model& model) { return luck(deal, model, trick); }
 
 double luck_since(int /*trick*/, const TypedWorld& /*world*/, const Model& /*judge*/) {
   throw std::invalid_argument("taking out the luck needs a history, and a typed position has none");
@@ -90,7 +90,7 @@ class Branches {
     stock_is_seen_ = std::ranges::any_of(agents, &Agent::cheats);
     if (stock_is_seen_ && view.is_typed())
       throw std::invalid_argument("oracle needs a whole deal, and a typed position has none");
-    if (stock_is_seen_ && sides.judge != nullptr)
+    if (stock_is_seen_ && sides.model != nullptr)
       throw std::invalid_argument("oracle sees the stock, so its luck cannot be taken out");
     if (view.legal() == 0) throw std::invalid_argument("it is not this player's turn");
     for (const Action action : actions) {
@@ -108,7 +108,7 @@ class Branches {
       AnyWorld played = world;
       const Table end = played_out(played, actions_[i], agents_for(sides_, seed));
       const double chance =
-          sides_.judge != nullptr ? luck_since(world.state().table.trick, played, *sides_.judge) : 0;
+          sides_.model != nullptr ? luck_since(world.state().table.trick, played, *sides_.model) : 0;
       const auto tallied = [&](int seat) { return end.scores[seat] - world.start_scores()[seat]; };
       endings_[i].push_back({tallied(seat_) - tallied(seat_ ^ 1) - (seat_ == 0 ? chance : -chance),
                              match.shown(reward_for(seat_, match.reward(end)))});

@@ -21,7 +21,7 @@ struct Sides {
   // Each makes an agent for one playout from a seed: the forced player's, then the opponent's.
   std::array<std::function<Agent(std::uint64_t)>, 2> agents;
   // If there is one, the luck of the draws to come is taken out of the margins.
-  const Model* judge = nullptr;
+  const Model* model = nullptr;
 };
 
 // By action, then by world. The unseen cards are dealt uniformly.

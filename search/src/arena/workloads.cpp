@@ -1,7 +1,8 @@
 #include "arena/workloads.hpp"
 
-#include "networks/choice.hpp"
-#include "playout/playout.hpp"
+#include "fast/lane_rollouts.hpp"
+#include "rollouts/playout.hpp"
+#include "rollouts/policy_play.hpp"
 #include "solver/endgame.hpp"
 
 namespace pinochle::workloads {
@@ -30,7 +31,7 @@ std::int64_t playouts(int count, RolloutPolicy policy, bool in_lanes) {
   const Position position = dealt(1).position(0);
   const int lead = std::countr_zero(position.legal(kRules));
   const Sampler sampler(position);
-  Rollouts rollouts(game, position.table.trump, {.policy = policy});
+  const LaneRollouts rollouts(game, position.table.trump, {.policy = policy});
   LaneWorlds worlds(position, rollouts);
   std::array<Outcome, kBatch> batch{};
   Rng rng(1);

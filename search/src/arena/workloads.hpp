@@ -4,7 +4,7 @@
 #include <cstdint>
 
 #include "networks/weights.hpp"
-#include "playout/rollouts.hpp"
+#include "rollouts/rollouts.hpp"
 
 namespace pinochle::workloads {
 

@@ -20,7 +20,7 @@ Belief::Belief(Evaluator& evaluator, const Position& position, const Trail& trai
       sampler_(position),
       unseen_(position.unseen()) {}
 
-void Belief::judge(Guesses& guesses) {
+void Belief::evaluate(Guesses& guesses) {
   guesses.log_odds.resize(guesses.hands.size());
   evaluator_.belief({position_, &trail_}, guesses.hands, guesses.log_odds);
 }
@@ -29,7 +29,7 @@ std::vector<double> Belief::chances(std::span<const World> worlds) {
   proposals_.hands.clear();
   for (const World& world : worlds)
     proposals_.hands.push_back(world.state.hands[sampler_.opponent()].concealed());
-  judge(proposals_);
+  evaluate(proposals_);
   const float top = std::ranges::max(proposals_.log_odds);
   std::vector<double> chances(worlds.size());
   double total = 0;
@@ -47,7 +47,7 @@ std::vector<double> Belief::chances(std::span<const World> worlds) {
 void Belief::start(Rng& rng) {
   proposals_.hands.resize(kChains * kTriesPerChain);
   for (Cards& hand : proposals_.hands) hand = sampler_(rng).hands[sampler_.opponent()].concealed();
-  judge(proposals_);
+  evaluate(proposals_);
   for (std::size_t chain = 0; chain < kChains; ++chain) {
     const auto tries = std::span(proposals_.log_odds).subspan(chain * kTriesPerChain, kTriesPerChain);
     const auto best = std::ranges::max_element(tries);
@@ -60,7 +60,7 @@ void Belief::start(Rng& rng) {
 void Belief::step(Rng& rng) {
   proposals_.hands = chains_.hands;
   for (Cards& hand : proposals_.hands) hand = swap_one(hand, unseen_, rng);
-  judge(proposals_);
+  evaluate(proposals_);
   for (std::size_t chain = 0; chain < kChains; ++chain) {
     if (rng.fraction() < std::exp(std::min(proposals_.log_odds[chain] - chains_.log_odds[chain], 0.0F))) {
       chains_.hands[chain] = proposals_.hands[chain];

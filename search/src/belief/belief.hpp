@@ -39,7 +39,7 @@ class Belief {
     std::vector<float> log_odds;
   };
 
-  void judge(Guesses& guesses);
+  void evaluate(Guesses& guesses);
   void start(Rng& rng);
   void step(Rng& rng);
 

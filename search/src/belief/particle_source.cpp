@@ -11,7 +11,7 @@ namespace {
 
 constexpr int kSwapsPerStir = 10;
 constexpr int kStirsPerWorld = 3;
-constexpr int kStirsPerManner = 6;
+constexpr int kStirsPerType = 6;
 // Shares of the budget.
 constexpr double kSettlingAfresh = 0.25;
 constexpr double kSettlingAgain = 0.05;
@@ -29,7 +29,7 @@ constexpr double kEvenShare = 0.01;
 
 struct Legacy {
   View view;
-  std::size_t manners = 0;
+  std::size_t types = 0;
   std::vector<Particles::Sample> samples;
 };
 
@@ -77,14 +77,14 @@ ParticleSource::ParticleSource(const Evidence& evidence, int count, Effort effor
       effort_(effort),
       belief_(*evidence.evaluator, evidence.position, Trail(view_.history)),
       guesses_per_world_(guessed_share(effort)),
-      stranger_(view_.position.seat ^ 1, PolicyOpponent::any_manner(), *evidence.evaluator),
+      stranger_(view_.position.seat ^ 1, PolicyOpponent::any_type(), *evidence.evaluator),
       particles_(view_, evidence.opponent != nullptr ? *evidence.opponent : stranger_) {
   // Starting a particle takes a twentieth of a millisecond, whatever the clock says.
   if (effort.ms > 0)
     count = std::min(count, static_cast<int>(std::min(1 + kParticlesPerMs * effort.ms, 1e6)));
   const Legacy& legacy = legacy_of(view_.position.seat);
   std::vector<Deck> decks;
-  if (effort.iterations == 0 && !legacy.samples.empty() && legacy.manners == particles_.manners() &&
+  if (effort.iterations == 0 && !legacy.samples.empty() && legacy.types == particles_.types() &&
       goes_on_from(view_, legacy.view)) {
     const double candidates = std::clamp(kCandidatesPerMs * effort.ms, kFewestCandidates, kMostCandidates);
     decks = particles_.follow_on(legacy.samples, legacy.view.history.size(), static_cast<int>(candidates),
@@ -99,13 +99,13 @@ ParticleSource::ParticleSource(const Evidence& evidence, int count, Effort effor
 
 ParticleSource::~ParticleSource() {
   if (effort_.iterations == 0)
-    legacy_of(view_.position.seat) = {view_, particles_.manners(), std::move(samples_)};
+    legacy_of(view_.position.seat) = {view_, particles_.types(), std::move(samples_)};
 }
 
 void ParticleSource::stir(Rng& rng) {
   if (poll_) poll_();
   particles_.stir(kSwapsPerStir, rng);
-  if (++stirs_ % kStirsPerManner == 0 && particles_.manners() > 1) particles_.reconsider(rng);
+  if (++stirs_ % kStirsPerType == 0 && particles_.types() > 1) particles_.reconsider(rng);
   for (int i = 0; i < particles_.size() && effort_.iterations == 0; ++i) {
     Particles::Sample& kept =
         samples_.size() < kMostSamples ? samples_.emplace_back() : samples_[rng.below(kMostSamples)];
@@ -128,11 +128,11 @@ void ParticleSource::stir_for(double share, Rng& rng, const std::function<void()
 }
 
 State ParticleSource::operator()(Rng& rng) {
-  // Of their manner a few particles tell enough, and the belief network knows only one.
+  // Of their type a few particles tell enough, and the belief network knows only one.
   owed_ += guesses_per_world_;
   if (owed_ >= 1) {
     owed_ -= 1;
-    const bool is_noisy = particles_.manner(rng.below(particles_.size())).noise > kNoisy;
+    const bool is_noisy = particles_.type(rng.below(particles_.size())).noise > kNoisy;
     State world = is_noisy ? Sampler(view_.position)(rng) : belief_(rng);
     if (const std::optional<Deck> deck = view_.deck_behind(world, rng)) {
       show_past(*deck, world);

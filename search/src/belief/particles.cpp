@@ -86,12 +86,12 @@ std::vector<Deck> Particles::follow_on(std::span<const Sample> samples, int earl
       if (choices_[choice].world.trail.size() >= earlier && ask(past, choice))
         asked.emplace_back(found.size(), choice);
     }
-    found.push_back({past.deck, sample.manner});
+    found.push_back({past.deck, sample.type});
     odds.push_back(luck);
   }
   answer();
   for (int question = 0; const auto& [index, choice] : asked)
-    odds[index] *= std::exp(log_chance(question++, choice, found[index].manner));
+    odds[index] *= std::exp(log_chance(question++, choice, found[index].type));
   std::partial_sum(odds.begin(), odds.end(), odds.begin());
   std::vector<Deck> decks;
   const double offset = rng.fraction();
@@ -141,11 +141,11 @@ bool Particles::ask(const Past& past, int choice) {
 
 void Particles::answer() {
   if (answers_.size() < questions_.size()) answers_.resize(questions_.size());
-  if (!questions_.empty()) opponent_.leanings(questions_, std::span(answers_).first(questions_.size()));
+  if (!questions_.empty()) opponent_.policy(questions_, std::span(answers_).first(questions_.size()));
 }
 
-float Particles::log_chance(int question, int choice, int manner) const {
-  return std::log(opponent_.manners()[manner].chance(
+float Particles::log_chance(int question, int choice, int type) const {
+  return std::log(opponent_.types()[type].chance(
       answers_[question], questions_[question].state.legal(view_.rules), choices_[choice].event.action));
 }
 
@@ -158,16 +158,16 @@ void Particles::reconsider(Rng& rng) {
       if (ask(chain.past, choice)) asked.push_back(choice);
     }
     answer();
-    // Gumbel's trick draws a manner by its odds.
+    // Gumbel's trick draws a type by its odds.
     float most = -std::numeric_limits<float>::infinity();
-    for (int manner = 0; manner < std::ssize(opponent_.manners()); ++manner) {
+    for (int type = 0; type < std::ssize(opponent_.types()); ++type) {
       std::array<float, kMostChoices> log_chances{};
-      float merit = std::log(opponent_.manners()[manner].odds / exponential(rng));
+      float merit = std::log(opponent_.types()[type].odds / exponential(rng));
       for (int question = 0; const int choice : asked)
-        merit += log_chances[choice] = log_chance(question++, choice, manner);
+        merit += log_chances[choice] = log_chance(question++, choice, type);
       if (merit <= most) continue;
       most = merit;
-      chain.manner = manner;
+      chain.type = type;
       chain.past.log_chances = log_chances;
     }
   }
@@ -205,7 +205,7 @@ void Particles::settle(Chain& chain, float log_chance) {
 // A hand leaves bits 24-31 and 56-63 free.
 std::uint64_t Particles::key_of(const Chain& chain) {
   return chain.proposal.hands[chain.choice()].bits() | static_cast<std::uint64_t>(chain.choice() + 1) << 24 |
-         static_cast<std::uint64_t>(chain.manner) << 56;
+         static_cast<std::uint64_t>(chain.type) << 56;
 }
 
 // Queues a question about the chain's open choice, or settles that without one.
@@ -241,7 +241,7 @@ void Particles::stir(int swaps, Rng& rng) {
     }
     answer();
     for (int question = 0; Chain* chain : waiting) {
-      const Known found{key_of(*chain), log_chance(question++, chain->choice(), chain->manner)};
+      const Known found{key_of(*chain), log_chance(question++, chain->choice(), chain->type)};
       known(found.key) = found;
       settle(*chain, found.log_chance);
     }

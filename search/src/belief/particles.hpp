@@ -7,9 +7,9 @@
 #include <span>
 #include <vector>
 
-#include "networks/opponent.hpp"
 #include "pinochle/sampler.hpp"
 #include "pinochle/view.hpp"
+#include "rollouts/opponent.hpp"
 
 namespace pinochle {
 
@@ -23,7 +23,7 @@ class Particles {
  public:
   struct Sample {
     Deck deck;
-    int manner;
+    int type;
   };
 
   Particles(const View& view, Opponent& opponent);
@@ -38,14 +38,14 @@ class Particles {
 
   // Each particle tries so many swaps.
   void stir(int swaps, Rng& rng);
-  // Each particle draws its opponent's manner anew, from those that would explain its deck.
+  // Each particle draws its opponent's type anew, from those that would explain its deck.
   void reconsider(Rng& rng);
 
   int size() const { return static_cast<int>(chains_.size()); }
-  std::size_t manners() const { return opponent_.manners().size(); }
-  const Manner& manner(int particle) const { return opponent_.manners()[chains_[particle].manner]; }
+  std::size_t types() const { return opponent_.types().size(); }
+  const OpponentType& type(int particle) const { return opponent_.types()[chains_[particle].type]; }
   Cards concealed(int particle) const { return chains_[particle].past.concealed; }
-  Sample sample(int particle) const { return {chains_[particle].past.deck, chains_[particle].manner}; }
+  Sample sample(int particle) const { return {chains_[particle].past.deck, chains_[particle].type}; }
   // With today's stock shuffled.
   State world(int particle, Rng& rng) const;
 
@@ -70,7 +70,7 @@ class Particles {
   struct Chain {
     Past past;
     Past proposal;
-    int manner = 0;
+    int type = 0;
     std::uint32_t open = 0;  // the choices that the proposal has still to explain
     float slack = 0;         // it is refused once their log chances have used this up
     int swaps = 0;           // left to try
@@ -89,7 +89,7 @@ class Particles {
   double deal_on(Deck& deck, int first_slot, Rng& rng) const;
   bool ask(const Past& past, int choice);
   void answer();
-  float log_chance(int question, int choice, int manner) const;
+  float log_chance(int question, int choice, int type) const;
   void propose(Chain& chain, Rng& rng) const;
   static void settle(Chain& chain, float log_chance);
   bool needs_answer(Chain& chain);

@@ -8,6 +8,8 @@ namespace pinochle {
 namespace {
 
 constexpr double kPointsPerReward = 100;
+// Rewards spread by about 1, and a good prior needs more than that to be overruled.
+constexpr float kPuctScale = 8;
 constexpr float kNarrowestRange = 0.01F;
 // Of regret matching's choices, for each unit of exploration.
 constexpr float kUniformShare = 0.1F;
@@ -150,17 +152,38 @@ int best_by(ScoreFunction score, Tree& tree, std::uint32_t parent, std::uint64_t
 
 }  // namespace
 
+void PriorStore::keep(Tree& tree, std::uint32_t node, std::span<const float> chances, Actions legal) {
+  if (legal == 0 || (priors_.size() >= room_ && node != Tree::kRoot)) return;
+  float total = 0;
+  for (const int id : BitsOf(legal)) total += chances[id];
+  Priors& kept = priors_.emplace_back();
+  kept.fill(-1);
+  for (const int id : BitsOf(legal)) kept[id] = total > 0 ? chances[id] / total : -1;
+  tree.notes(node).priors = static_cast<std::uint32_t>(priors_.size());
+}
+
+void PriorStore::forget_unused(Tree& tree) {
+  std::vector<Priors> kept;
+  for (std::uint32_t node = 0; node < tree.size(); ++node) {
+    if (const Priors* own = of(tree, node)) {
+      kept.push_back(*own);
+      tree.notes(node).priors = static_cast<std::uint32_t>(kept.size());
+    }
+  }
+  priors_ = std::move(kept);
+}
+
 Pick Bandit::choose(Tree& tree, std::uint32_t parent, std::uint64_t legal, Rng& rng) const {
   // All but PUCT try each action once first, as UCB1 does.
   if (!keeps_notes() || (kind != Selection::kPuct && (legal & ~tree[parent].keys) != 0))
     return {select_action(tree, parent, 0, legal, Ucb1{exploration}, rng)};
-  const std::uint32_t place = tree.notes(parent).priors;
-  if (score != nullptr && kind == Selection::kUcb1 && place == 0)
+  const Priors* given = priors != nullptr ? priors->of(tree, parent) : nullptr;
+  if (score != nullptr && kind == Selection::kUcb1 && given == nullptr)
     return {best_by(score, tree, parent, legal)};
   Arms arms(tree, parent, legal);
   // So UCB1-tuned explores at most as much as UCB1 with the same constant.
   const float range = std::max(2 * exploration, kNarrowestRange);
-  arms.set_priors(place != 0 ? &(*priors)[place - 1] : nullptr);
+  arms.set_priors(given);
   if (kind == Selection::kPuct) {
     // An action without a result yet is taken to be as good as its siblings.
     for (Arm& arm : arms) arm.mean = arm.mean == Node::kUnknown ? arms.mean : arm.mean;

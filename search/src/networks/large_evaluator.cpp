@@ -54,8 +54,8 @@ std::unique_ptr<Evaluator> Networks::evaluator(const Rules& played) const {
   return std::make_unique<LargeEvaluator>(*this, played);
 }
 
-void LargeEvaluator::judge(std::span<const Moment> moments, std::span<Logits> logits,
-                           std::span<Forecast> forecasts) {
+void LargeEvaluator::evaluate(std::span<const Moment> moments, std::span<Logits> logits,
+                              std::span<Forecast> forecasts) {
   constexpr std::size_t kWidth = kPolicyInputs.size();
   small_.policy(moments, logits);
   std::array<Points, Tower::kSlice> guesses;

@@ -33,14 +33,14 @@ class LargeEvaluator final : public Evaluator {
 
   // The logits are in points.
   void policy(std::span<const Moment> moments, std::span<Logits> logits) override {
-    judge(moments, logits, {});
+    evaluate(moments, logits, {});
   }
   void value(std::span<const TracedState> worlds, std::span<float> margins) override;
   void belief(const Moment& moment, std::span<const Cards> guesses, std::span<float> log_odds) override {
     small_.belief(moment, guesses, log_odds);
   }
   // `forecasts` may be empty.
-  void judge(std::span<const Moment> moments, std::span<Logits> logits, std::span<Forecast> forecasts);
+  void evaluate(std::span<const Moment> moments, std::span<Logits> logits, std::span<Forecast> forecasts);
 
  private:
   const Networks& networks_;

@@ -6,6 +6,7 @@
 #include <numeric>
 
 #include "networks/bytes.hpp"
+#include "networks/choice.hpp"
 #include "networks/large_evaluator.hpp"
 
 namespace pinochle {
@@ -58,14 +59,13 @@ Weights small_in(const Tensors& tensors, int index) {
 Weights from_tensors(std::string_view bytes) {
   constexpr int kMostTaught = 16;
   const Tensors tensors(bytes);
-  const int version = tensors.number("format", 2, 2);
+  tensors.number("format", 2, 2);
   if (tensors.text("checksum") != hexadecimal(checksum_of(tensors.data())))
     throw std::invalid_argument("it is damaged or cut short: its checksum does not match");
   Weights weights = small_in(tensors, 0);
   weights.large = std::make_shared<const large::Networks>(tensors, std::make_shared<const Weights>(weights));
   for (int index = 1; index <= kMostTaught && tensors.has("small/" + std::to_string(index)); ++index)
     weights.taught.push_back(std::make_shared<const Weights>(small_in(tensors, index)));
-  weights.version = version;
   // The header holds the checksum of the rest.
   weights.checksum = hexadecimal(checksum_of(bytes.substr(0, bytes.size() - tensors.data().size())));
   return weights;
@@ -108,6 +108,14 @@ std::string Weights::to_bytes() const {
     writer.floats(network->parameters());
   }
   return writer.finish();
+}
+
+std::optional<Advantages> Weights::advantages(const Moment& moment, const Rules& played) const {
+  if (!large) return {};
+  Advantages found = {logits_at(*thread_evaluator(large, played), moment)};
+  if (large::plays_for_match(moment.position.table, played))
+    found.reward_per_point = 1 / large::kPointsPerMatchReward;
+  return found;
 }
 
 const Weights& Weights::small_for(const Rules& played) const {

@@ -27,7 +27,6 @@ struct Weights final : Model {
   // All zeros, in the shapes that this version trains.
   explicit Weights(const Rules& trained_for);
 
-  int version = 1;
   Rules rules;
   std::uint64_t deals = 0;  // of training
   std::string checksum;     // of the file that they were read from, as 16 hexadecimal digits
@@ -46,6 +45,8 @@ struct Weights final : Model {
   // The small networks whose rules are the nearest to these.
   const Weights& small_for(const Rules& played) const;
   std::unique_ptr<Evaluator> evaluator(const Rules& played) const override;
+  // The large policy's, which knows the history, the rules and the score.
+  std::optional<Advantages> advantages(const Moment& moment, const Rules& played) const override;
 
   // Its own four networks, as a file of version 1.
   std::string to_bytes() const;

@@ -17,7 +17,7 @@ struct Example {
 };
 
 struct Fit {
-  Manner manner;
+  OpponentType type;
   double log_chance = -std::numeric_limits<double>::infinity();
   double foreseen = 0;
 };
@@ -43,7 +43,7 @@ Fit best_fit(const Weights& weights, std::span<const Example> examples) {
     for (const float noise : {0.003F, 0.02F, 0.1F, 0.3F, 0.6F, 1.0F}) {
       Fit fit{{temperature, noise}, 0, 0};
       for (std::size_t i = 0; i < examples.size(); ++i) {
-        fit.log_chance += std::log(fit.manner.chance(logits[i], examples[i].legal, examples[i].action));
+        fit.log_chance += std::log(fit.type.chance(logits[i], examples[i].legal, examples[i].action));
         fit.foreseen += likeliest(logits[i], examples[i].legal) == examples[i].action ? 1 : 0;
       }
       if (fit.log_chance > best.log_chance) best = fit;
@@ -107,7 +107,7 @@ Imitation imitation_of(std::span<const Deal> deals, std::span<const int> seats, 
   if (taught.empty() || held_back.empty()) throw std::invalid_argument("there are too few deals to imitate");
   const Weights& fitting = start.small_for(deals.front().rules());
   Fit best = best_fit(fitting, held_back);
-  Mimic mimic(fitting, best.manner.temperature);
+  Mimic mimic(fitting, best.type.temperature);
   mimic.weights.rules = deals.front().rules();
   Weights kept = mimic.weights;
   Rng rng(1);
@@ -123,7 +123,7 @@ Imitation imitation_of(std::span<const Deal> deals, std::span<const int> seats, 
       in_vain = -1;
     }
   }
-  return {kept, best.manner, best.foreseen};
+  return {kept, best.type, best.foreseen};
 }
 
 }  // namespace pinochle

@@ -3,17 +3,17 @@
 
 #include <span>
 
-#include "networks/opponent.hpp"
 #include "networks/weights.hpp"
 #include "pinochle/deal.hpp"
 #include "pinochle/search/budget.hpp"
+#include "rollouts/opponent.hpp"
 
 namespace pinochle {
 
 struct Imitation {
   Weights weights;
   // These two are from deals that it did not learn from.
-  Manner manner;
+  OpponentType type;
   double foreseen = 0;  // the share of the choices that its likeliest action gets right
 };
 

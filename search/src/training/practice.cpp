@@ -86,7 +86,7 @@ void Practice::reach_decision(Slot& slot) const {
   }
 }
 
-void Practice::pose(const Decisions& out) {
+void Practice::observe(const Decisions& out) {
   in_shares([&](std::size_t first, std::span<Slot> slots, Evaluator& evaluator) {
     std::vector<Moment> moments;
     for (const Slot& slot : slots) moments.push_back(slot.world.moment());

@@ -50,7 +50,7 @@ class Practice {
   explicit Practice(Plan plan);
 
   int size() const { return plan_.size; }
-  void pose(const Decisions& out);
+  void observe(const Decisions& out);
   // The world after each of some actions in each deal. An illegal one gives the worth 0, as if exact.
   void try_out(std::span<const std::int64_t> actions, const Afters& out);
   // The small networks' mean worth after the same actions, in other worlds that the player to act cannot tell

@@ -15,7 +15,7 @@ constexpr float kLambda = 0.7F;
 constexpr float kAlwaysValued = 0.04F;
 constexpr int kSolvesPerBatch = 8;
 constexpr int kPlayoffSamples = 128;
-constexpr int kDecisionsPerHandPosed = 8;
+constexpr int kDecisionsPerBeliefExample = 8;
 constexpr int kValueBatch = 128;  // its activations fit in the cache
 
 float chance_to_value(float chance) { return std::min(chance / kAlwaysValued, 1.0F); }
@@ -57,7 +57,7 @@ void SelfPlay::play(std::uint64_t seed, float temperature, std::span<const Solve
     std::erase_if(waiting, [this](Run* run) { return !reach_decision(*run); });
     if (waiting.empty()) break;
     for (const Run* run : waiting) {
-      if (rng.below(kDecisionsPerHandPosed) == 0) pose_hands(*run, rng);
+      if (rng.below(kDecisionsPerBeliefExample) == 0) add_belief_examples(*run, rng);
     }
     if (hands_.size() >= kValueBatch) learn_belief();
     decide(waiting, temperature, rng);
@@ -154,7 +154,7 @@ void SelfPlay::learn_policy(const Choice& decision, std::span<float> outputs, fl
   decision.run->apply(decision.action, rules_);
 }
 
-void SelfPlay::pose_hands(const Run& run, Rng& rng) {
+void SelfPlay::add_belief_examples(const Run& run, Rng& rng) {
   const Position position = run.state.position(run.state.player(), run.gone);
   const Clues clues(run.moment());
   const Cards concealed = run.state.hands[position.seat ^ 1].concealed();

@@ -9,7 +9,7 @@
 #include "networks/small_evaluator.hpp"
 #include "pinochle/search/game.hpp"
 #include "pinochle/search/solver.hpp"
-#include "playout/greedy.hpp"
+#include "rollouts/greedy.hpp"
 #include "training/trainer.hpp"
 
 namespace pinochle {
@@ -69,7 +69,7 @@ class SelfPlay {
   bool reach_decision(Run& run);
   void decide(std::vector<Run*>& runs, float temperature, Rng& rng);
   void learn_policy(const Choice& decision, std::span<float> outputs, float temperature);
-  void pose_hands(const Run& run, Rng& rng);
+  void add_belief_examples(const Run& run, Rng& rng);
   void learn_belief();
   void learn_values();
   void learn_playoffs(std::span<const SolvedPlayoff> playoffs, Rng& rng);

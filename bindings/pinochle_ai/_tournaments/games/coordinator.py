@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 
 from pinochle_ai._common.progress import Progress
 from pinochle_ai._storage.store import Played, Store
-from pinochle_ai._tournaments.games.flights import pairs_in_flight
+from pinochle_ai._tournaments.games.lockstep import pairs_in_lockstep
 from pinochle_ai._tournaments.games.pools import Pool
 from pinochle_ai._tournaments.games.referee import Batch
 from pinochle_ai._tournaments.plan import Plan
@@ -20,7 +20,7 @@ StopRule = Callable[[Played], int | None]
 _SECONDS_BETWEEN_COMMITS = 0.25
 _MOST_DEALS_A_BATCH = 4000
 # Searches that share the vector lanes need so many pairs at once, which may take so long.
-_PAIRS_ABREAST, _MOST_SECONDS_ABREAST = 8, 10.0
+_PAIRS_AT_ONCE, _MOST_SECONDS_AT_ONCE = 8, 10.0
 _MOST_DEALS_WAITING = 50_000  # behind a slow batch; this is what keeps memory flat
 _MOST_DEALS_IN_BACKLOG = 300_000
 _MOST_BATCHES_A_WORKER = 64
@@ -65,8 +65,8 @@ class Coordinator:
         self._run = uuid.uuid4().hex
         self._lanes = [_Lane(min(pairs, store.stored_pairs(n))) for n in range(len(plan.pairings))]
         self._hosts_kept = _hosts_kept(plan)
-        self._abreast = [
-            not entrant.code and entrant.built_in()._searches_abreast(plan.conditions.rules)
+        self._many_roots = [
+            not entrant.code and entrant.built_in()._searches_many_roots(plan.conditions.rules)
             for entrant in plan.entrants
         ]
         stages = _stages(plan, self._hosts_kept)
@@ -110,7 +110,7 @@ class Coordinator:
             fair_share = max(1, (self._total - self._issued) // workers)  # so that all finish together
             plan = self._plan
             a, b = (plan.entrants[index] for index in plan.pairings[pairing])
-            step, size = pairs_in_flight((a, b)), min(self._lanes[pairing].batch_size, fair_share)
+            step, size = pairs_in_lockstep((a, b)), min(self._lanes[pairing].batch_size, fair_share)
             stop = min(self._pairs, start + size + -(start + size) % step)
             if stop < self._pairs:
                 heapq.heappush(self._next, (stage, stop, pairing))
@@ -132,9 +132,9 @@ class Coordinator:
         lane, size = self._lanes[batch.pairing], len(batch.pairs)
         growth = min(8, self._pool.batch_seconds / seconds, _MOST_DEALS_A_BATCH / (len(played.deals) + 1))
         lane.batch_size = max(1, int(size * growth))
-        abreast = any(self._abreast[agent] for agent in self._plan.pairings[batch.pairing])
-        if abreast and seconds / size * _PAIRS_ABREAST < _MOST_SECONDS_ABREAST:
-            lane.batch_size += -lane.batch_size % _PAIRS_ABREAST
+        many_roots = any(self._many_roots[agent] for agent in self._plan.pairings[batch.pairing])
+        if many_roots and seconds / size * _PAIRS_AT_ONCE < _MOST_SECONDS_AT_ONCE:
+            lane.batch_size += -lane.batch_size % _PAIRS_AT_ONCE
         self._usual_seconds += (seconds - self._usual_seconds) / 4
         self._usual_deals += (len(played.deals) + 1 - self._usual_deals) / 4
         lane.waiting[batch.pairs.start] = played

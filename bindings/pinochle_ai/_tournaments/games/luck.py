@@ -15,7 +15,7 @@ _PAIRS_A_THREAD = 8  # between two writes
 class Reckoner:
     def __init__(self, rules: Rules, agents: Sequence[Mapping[str, Any]], has_given_decks: bool) -> None:
         self._rules, self._has_given_decks = rules, has_given_decks
-        self._judge = Agent("policy", 0)
+        self._networks = Agent("policy", 0)
         self._stand_ins = [_stand_in(agent) for agent in agents]
 
     def of_pair(self, games: Games) -> float:
@@ -24,7 +24,7 @@ class Reckoner:
             sign
             * whole_luck(
                 row.replayed(self._rules),
-                self._judge,
+                self._networks,
                 self._stand_ins[::sign],
                 number > 0 or not self._has_given_decks,
             )

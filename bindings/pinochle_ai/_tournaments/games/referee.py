@@ -12,8 +12,8 @@ from pinochle_ai._agents.entrant import Entrant
 from pinochle_ai._agents.host import hosted
 from pinochle_ai._agents.needs import ChangedFileError, Sent
 from pinochle_ai._storage.store import Played
-from pinochle_ai._tournaments.games import flights
-from pinochle_ai._tournaments.games.flights import Game, Side, Start, pairs_in_flight
+from pinochle_ai._tournaments.games import lockstep
+from pinochle_ai._tournaments.games.lockstep import Game, Side, Start, pairs_in_lockstep
 from pinochle_ai._tournaments.games.luck import Reckoner
 from pinochle_ai._tournaments.plan import Conditions, seeds_of
 
@@ -32,7 +32,7 @@ class Batch:
     @property
     def played(self) -> range:
         """An agent that plays many games at once always meets the same ones together."""
-        return range(self.pairs.start - self.pairs.start % pairs_in_flight(self.entrants), self.pairs.stop)
+        return range(self.pairs.start - self.pairs.start % pairs_in_lockstep(self.entrants), self.pairs.stop)
 
 
 def play_batch(batch: Batch, sent: Sent | None = None) -> tuple[Played, float]:
@@ -78,7 +78,7 @@ def _games(batch: Batch, starts: list[Start], sent: Sent | None) -> list[Game]:
             purpose = batch.run, entrant.name, side ^ starts[0][0], batch.pairing if batch.decks else None
             host = hosted(purpose, entrant, batch.conditions.timeout, batch.hosts_kept, sent)
             sides.append(stack.enter_context(host) if entrant.code else entrant.built_in(sent))
-        return flights.play(sides, batch.entrants, starts, batch.conditions)
+        return lockstep.play(sides, batch.entrants, starts, batch.conditions)
 
 
 def _add_pair(played: Played, key: tuple[int, int], deck_seed: int, games: Sequence[Game]) -> None:

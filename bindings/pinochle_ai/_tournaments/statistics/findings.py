@@ -137,12 +137,15 @@ class Findings:
 
 
 def _unit(store: Store) -> str:
-    """The column that tells a pairing's decks apart. Only merged files have several pairs on the same."""
+    """What tells the decks of the pairs `p` apart. Merged files and given decks may repeat one."""
+    if "decks" in store.config:
+        own = "WHERE pairing = p.pairing AND pair = p.pair"
+        return f"coalesce((SELECT deck FROM deals {own} AND deal = 0), (SELECT deck FROM forfeits {own}))"
     return "seed" if "seeds" in store.config else "pair"
 
 
 def _dependence(store: Store, index: int, stop: int) -> Dependence:
-    sql = f"SELECT {_unit(store)}, half_wins FROM pairs WHERE pairing = ? AND pair < ?"
+    sql = f"SELECT {_unit(store)}, half_wins FROM pairs AS p WHERE pairing = ? AND pair < ?"
     decks = store.query(sql, [index, stop]) if store.shares_decks else []
     # Kish's design effect, as if the pairs on one deck all ended alike.
     share = stop / (sum(pairs**2 for pairs in Counter(deck for deck, _ in decks).values()) or stop)
@@ -151,10 +154,10 @@ def _dependence(store: Store, index: int, stop: int) -> Dependence:
 
 def _points(store: Store, index: int, stop: int, margin: str) -> Estimate:
     """A deal, by this expression for a pair's."""
-    rows = f"{store.outcomes()} WHERE pairing = ? AND pair < ?"
-    if _unit(store) == "seed":
+    rows = f"{store.outcomes()} AS p WHERE pairing = ? AND pair < ?"
+    if (unit := _unit(store)) != "pair":
         rows, margin = (
-            f"(SELECT total({margin}) AS margin, sum(deals) AS deals FROM {rows} GROUP BY seed)",
+            f"(SELECT total({margin}) AS margin, sum(deals) AS deals FROM {rows} GROUP BY {unit})",
             "margin",
         )
     found = store.query(f"SELECT {margin}, deals, count(*) FROM {rows} GROUP BY 1, 2", [index, stop])

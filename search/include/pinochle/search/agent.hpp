@@ -64,7 +64,7 @@ class Agent {
   Analysis analyse_cheating(const Deal& deal, const Poll& poll = nullptr) const;
 
  private:
-  friend class Abreast;
+  friend class ManyRoots;
 
   Turn turn(const View& view, const State* truth, const Poll& poll) const;
 

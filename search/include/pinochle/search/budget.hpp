@@ -39,6 +39,14 @@ class Timer {
     return static_cast<int>(std::clamp<std::int64_t>(limit_ - done, 0, wanted));
   }
 
+  // How many more, from 1 to `wanted`, will end in time at the pace of those that are `done`.
+  int affords(std::int64_t done, int wanted) const {
+    if (budget_.ms == 0) return wanted;
+    const double elapsed = std::max(elapsed_ms(), 1e-6);
+    const double fitting = static_cast<double>(done) * (budget_.ms - elapsed) / elapsed;
+    return static_cast<int>(std::clamp<double>(fitting, 1, wanted));
+  }
+
   double elapsed_ms() const {
     return std::chrono::duration<double, std::milli>(Clock::now() - start_).count();
   }

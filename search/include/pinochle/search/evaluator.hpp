@@ -1,9 +1,10 @@
-// What the searches ask of networks, or of anything else that can judge positions.
+// What the searches ask of networks, or of anything else that can evaluate positions.
 #pragma once
 
 #include <array>
 #include <cstdint>
 #include <memory>
+#include <optional>
 #include <span>
 
 #include "pinochle/history.hpp"
@@ -82,6 +83,13 @@ class Evaluator {
   }
 };
 
+// By action id: the points that each action is expected to bring, plus any constant.
+struct Advantages {
+  std::array<float, kActions> points{};
+  // If they stand for a chance to win the match: the reward of each. Else they are points of the deal.
+  std::optional<double> reward_per_point = std::nullopt;
+};
+
 // What all of an agent's threads share, such as weights. It outlives its evaluators.
 class Model {
  public:
@@ -89,6 +97,11 @@ class Model {
 
   // Any thread may call it. A search for points passes rules whose target is `kNoTarget`.
   virtual std::unique_ptr<Evaluator> evaluator(const Rules& rules) const = 0;
+  // A better opinion than the evaluator's policy, if it has one. A search asks only at its root, so it may be
+  // slow.
+  virtual std::optional<Advantages> advantages(const Moment& /*moment*/, const Rules& /*rules*/) const {
+    return {};
+  }
 };
 
 }  // namespace pinochle

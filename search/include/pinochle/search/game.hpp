@@ -1,6 +1,7 @@
 // What the searches ask of a game, and of the parts that a user may replace.
 #pragma once
 
+#include <array>
 #include <concepts>
 #include <cstdint>
 #include <span>
@@ -28,9 +29,30 @@ concept SamplerFor = requires(S& sampler, Rng& rng) {
   { sampler(rng) } -> std::convertible_to<typename G::State>;
 };
 
+// The first few actions of a rollout, which only RAVE reads.
+class FirstActions {
+ public:
+  static constexpr int kMost = 7;
+
+  void add(int player, int action) {
+    if (size_ < kMost) steps_[size_++] = static_cast<std::uint8_t>(action << 1 | player);
+  }
+  // One bit an action.
+  std::uint64_t of(int player) const {
+    std::uint64_t actions = 0;
+    for (int i = 0; i < size_; ++i) actions |= std::uint64_t{(steps_[i] & 1) == player} << (steps_[i] >> 1);
+    return actions;
+  }
+
+ private:
+  std::array<std::uint8_t, kMost> steps_{};
+  std::uint8_t size_ = 0;
+};
+
 struct Outcome {
   float reward = 0;  // for player 0
   int moves = 0;     // simulated on the way
+  FirstActions opening = {};
 };
 
 // Values a state, and may use it up.
@@ -48,11 +70,14 @@ concept BatchRolloutFor = requires(R& rollout, std::span<typename G::State> stat
 template <Game G, class Policy>
 auto rollout_by(const G& game, Policy policy) {
   return [&game, policy](typename G::State& state, Rng& rng) {
-    int moves = 0;
-    for (std::uint64_t legal = game.legal(state); legal != 0; legal = game.legal(state), ++moves) {
-      game.apply(state, policy(state, legal, rng));
+    Outcome outcome;
+    for (std::uint64_t legal = game.legal(state); legal != 0; legal = game.legal(state), ++outcome.moves) {
+      const int action = policy(state, legal, rng);
+      outcome.opening.add(game.player(state), action);
+      game.apply(state, action);
     }
-    return Outcome{static_cast<float>(game.reward(state)), moves};
+    outcome.reward = static_cast<float>(game.reward(state));
+    return outcome;
   };
 }
 
@@ -69,6 +94,16 @@ void roll_out(Rollout& rollout, std::span<typename G::State> states, std::span<O
     rollout(states, outcomes, rng);
   } else {
     for (std::size_t i = 0; i < states.size(); ++i) outcomes[i] = rollout(states[i], rng);
+  }
+}
+
+// Gives each state luck of its own, which is then the same however much of theirs the others have used.
+template <Game G, RolloutFor<G> Rollout>
+void roll_out_apart(Rollout& rollout, std::span<typename G::State> states, std::span<Outcome> outcomes,
+                    Rng& rng) {
+  for (std::size_t i = 0; i < states.size(); ++i) {
+    Rng own(rng.next());
+    outcomes[i] = rollout(states[i], own);
   }
 }
 

@@ -31,7 +31,7 @@ template <Game G>
 }  // namespace detail
 
 // Each player chooses from their own tree. An iteration leaves the trees when the player to act has left
-// theirs, so each tree gains at most one node. `options.batch` is not used.
+// theirs, so each tree gains at most one node. Of the options it uses `selection` and `most_bytes`.
 template <Game G, SamplerFor<G> Worlds, RolloutFor<G> Rollout, class Rule = Ucb1>
 SearchResult mo_ismcts(const G& game, Worlds&& sampler, Rollout&& rollout, const Budget& budget, Rng& rng,
                        const TreeOptions<Rule>& options = {}) {
@@ -55,8 +55,7 @@ SearchResult mo_ismcts(const G& game, Worlds&& sampler, Rollout&& rollout, const
       game.apply(state, action);
     }
     const Outcome outcome = rollout(state, rng);
-    for (const int observer : {0, 1})
-      paths[observer].back_up(trees[observer], outcome.reward, options.selection);
+    for (const int observer : {0, 1}) paths[observer].back_up(trees[observer], outcome, options.selection);
     result.count(first_action, reward_for(searcher, outcome.reward));
     result.moves += depth + outcome.moves;
     result.depth = std::max(result.depth, depth);

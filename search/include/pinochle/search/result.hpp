@@ -6,11 +6,14 @@
 #include <cmath>
 #include <cstdint>
 #include <limits>
+#include <optional>
 #include <utility>
 
 #include "pinochle/search/game.hpp"
 
 namespace pinochle {
+
+using ByAction = std::array<double, kMostActions>;
 
 // A weighted sample of rewards.
 struct Tally {
@@ -31,6 +34,11 @@ struct Tally {
     squares += other.squares;
     squared_weights += other.squared_weights;
   }
+  // Adds this much to every reward.
+  void shift(double by) {
+    squares += by * (2 * sum + by * weight);
+    sum += by * weight;
+  }
 
   double mean() const { return weight > 0 ? sum / weight : std::numeric_limits<double>::quiet_NaN(); }
   // The standard error of the mean, by Kish's effective sample size. One reward gives none.
@@ -49,6 +57,9 @@ struct SearchResult {
   std::int64_t nodes = 0;
   int depth = 0;
   bool exact = false;  // every world was played, and without chance: the means have no sampling error
+  // Only from a root rule: its action, and its chance for each action.
+  std::optional<int> choice = std::nullopt;
+  ByAction policy{};
 
   void count(int action, double reward, double weight = 1) {
     rewards[action].add(reward, weight);
@@ -73,14 +84,15 @@ struct SearchResult {
     }
   }
 
-  // The most visited action, and of those the one with the best mean. Flat searches visit all alike.
+  // The root rule's choice. Without one, the most visited action, and of those the one with the best mean.
   int best() const {
+    if (choice) return *choice;
     const auto merit = [this](int action) { return std::pair(visits[action], rewards[action].mean()); };
-    int choice = 0;
+    int most = 0;
     for (int action = 1; action < kMostActions; ++action) {
-      if (visits[action] > 0 && merit(action) > merit(choice)) choice = action;
+      if (visits[action] > 0 && merit(action) > merit(most)) most = action;
     }
-    return choice;
+    return most;
   }
 };
 

@@ -22,11 +22,15 @@ struct Choice {
 
 // A rule that samples its action, or keeps Notes, does all the choosing itself. `choose` also counts each
 // legal child's availability. `learn` gets the reward of the player who chose, before the child records it.
+// A rule that depends on the state takes it after the parent, in a `choose` that is called instead.
 struct Pick {
   int action = 0;
   float chance = 1;  // with which it was picked
   std::uint64_t legal = 0;
   float baseline = 0;  // the reward that was expected
+  // For `learn`: this action, and those that its player took in the rest of the descent and in the rollout's
+  // opening.
+  std::uint64_t taken = 0;
 };
 
 template <class Rule>

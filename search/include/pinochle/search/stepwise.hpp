@@ -19,6 +19,14 @@ struct TreeOptions {
   int batch = 1;
   // Past this the tree stops growing, and the search goes on.
   std::size_t most_bytes = Tree::kDefaultBytes;
+  // A node takes over from the rollout once it has had so many visits.
+  int expand = 1;
+  // The most actions that a descent takes. With 1 the search is flat.
+  int depth = Path::kLongest;
+  // Whether what the searcher alone learns, by the game's `secret` (see mo_ismcts.hpp), splits the tree. Each
+  // node is then one of the searcher's information sets, so the opponent should not learn from its
+  // statistics.
+  bool splits_by_secrets = false;
 };
 
 namespace detail {
@@ -47,22 +55,34 @@ class Stepwise {
 
   // `options.batch` is not used.
   explicit Stepwise(const G& game, const TreeOptions<Rule>& options = {})
-      : game_(game), rule_(options.selection), tree_(detail::tree_for(rule_, options.most_bytes)) {}
+      : game_(game), options_(options), tree_(detail::tree_for(options.selection, options.most_bytes)) {}
 
   // Samples `count` worlds, and follows each to a leaf. The caller may use the states up.
   template <SamplerFor<G> Worlds>
   std::span<typename G::State> select(int count, Worlds&& sampler, Rng& rng) {
     leaves_.clear();
     if (std::ssize(descents_) < count) descents_.resize(count);
-    for (int i = 0; i < count; ++i) descend(leaves_.emplace_back(sampler(rng)), descents_[i], rng);
+    for (int i = 0; i < count; ++i)
+      descend(leaves_.emplace_back(sampler(rng)), descents_[i], kAnyAction, rng);
     return leaves_;
+  }
+
+  // The same with the caller's own root actions, which must be legal: one for each of the caller's worlds.
+  std::span<typename G::State> select(std::span<const int> actions, std::span<const typename G::State> worlds,
+                                      Rng& rng) {
+    return descend_all(worlds, [&](std::size_t leaf) { return actions[leaf]; }, rng);
+  }
+
+  // Or one for them all.
+  std::span<typename G::State> select(int action, const std::vector<typename G::State>& worlds, Rng& rng) {
+    return descend_all(worlds, [&](std::size_t /*leaf*/) { return action; }, rng);
   }
 
   // One outcome for each of the latest leaves.
   void back_up(std::span<const Outcome> outcomes) {
     for (std::size_t i = 0; i < outcomes.size(); ++i) {
-      const Descent& descent = descents_[i];
-      descent.path.back_up(tree_, outcomes[i].reward, rule_);
+      Descent& descent = descents_[i];
+      descent.path.back_up(tree_, outcomes[i], options_.selection);
       result_.count(descent.first_action, reward_for(descent.searcher, outcomes[i].reward));
       result_.moves += descent.moves + outcomes[i].moves;
       result_.depth = std::max(result_.depth, descent.moves);
@@ -89,23 +109,42 @@ class Stepwise {
   Tree& tree() { return tree_; }
 
  private:
-  [[gnu::flatten]] void descend(typename G::State& state, Descent& descent, Rng& rng) {
-    descent.path.restart();
+  static constexpr int kAnyAction = -1;
+
+  template <class ActionOf>
+  std::span<typename G::State> descend_all(std::span<const typename G::State> worlds, ActionOf action_of,
+                                           Rng& rng) {
+    leaves_.assign(worlds.begin(), worlds.end());
+    if (descents_.size() < worlds.size()) descents_.resize(worlds.size());
+    for (std::size_t i = 0; i < worlds.size(); ++i) descend(leaves_[i], descents_[i], action_of(i), rng);
+    return leaves_;
+  }
+
+  [[gnu::flatten]] void descend(typename G::State& state, Descent& descent, int root_action, Rng& rng) {
+    Path& path = descent.path;
+    path.restart();
     descent.searcher = game_.player(state);
-    for (descent.moves = 0; descent.path.in_tree(); ++descent.moves) {
-      const std::uint64_t legal = game_.legal(state);
-      if (legal == 0) break;
-      const int action = descent.path.choose(tree_, state, legal, rule_, rng);
+    descent.moves = 0;
+    for (std::uint64_t legal = game_.legal(state); legal != 0; legal = game_.legal(state)) {
+      const bool is_given = descent.moves == 0 && root_action != kAnyAction;
+      const int action = is_given ? root_action : path.choose(tree_, state, legal, options_.selection, rng);
       if (descent.moves == 0) descent.first_action = action;
       descent.last_action = action;
       descent.last_player = game_.player(state);
-      descent.path.follow(tree_, action, descent.last_player);
+      path.follow(tree_, action, descent.last_player);
+      if constexpr (requires { game_.secret(state, action, 0); }) {
+        const int secret = options_.splits_by_secrets ? game_.secret(state, action, descent.searcher) : -1;
+        if (secret >= 0 && path.in_tree()) path.follow(tree_, secret, descent.searcher);
+      }
       game_.apply(state, action);
+      if (++descent.moves >= options_.depth || !path.in_tree() ||
+          tree_[path.node()].visits <= options_.expand)
+        break;
     }
   }
 
   const G& game_;
-  Rule rule_;
+  TreeOptions<Rule> options_;
   Tree tree_;
   SearchResult result_;
   std::vector<typename G::State> leaves_;

@@ -47,6 +47,8 @@ struct Notes {
   float squares = 0;         // the mean of its squared rewards
   float credit = 0;          // a regret, or a sum of weighted gains
   std::uint32_t priors = 0;  // where the rule keeps its children's priors; zero for nowhere
+  float amaf_mean = 0;       // RAVE's all-moves-as-first mean
+  std::int32_t amaf_results = 0;
 };
 
 namespace detail {

@@ -1,23 +1,25 @@
-// Guided search with inference, playing for the match.
-#include "agents/flat_searcher.hpp"
+// Halving from the policy's prior, in inferred worlds, playing for the match.
+#include "agents/searcher.hpp"
 
 namespace pinochle::players {
 namespace {
 
-class Champion final : public FlatSearcher {
+class Champion final : public Searcher {
  public:
   Champion() {
     objective = Objective::kMatch;
-    settings = strongest_search();
+    settings = SearchOptions::strongest();
+    solver = true;
   }
 
-  About about() const override {
-    // Without particles it is the champion of release 0.1.0.
-    return {"champion", "the strongest agent that we have measured", settings.worlds.particles > 0 ? 2 : 1};
-  }
+  About about() const override { return {"champion", "the strongest agent that we have measured", 3}; }
 
  private:
-  void add_own(Options& options) override { add_guidance(options); }
+  void add_own(Options& options) override {
+    add_root(options);
+    add_depth(options);
+    add_networks(options);
+  }
 };
 
 }  // namespace

@@ -1,12 +1,12 @@
 // Determinized UCT.
 #include "pinochle/search/det_uct.hpp"
 
-#include "agents/tree_searcher.hpp"
+#include "agents/searcher.hpp"
 
 namespace pinochle::players {
 namespace {
 
-class DetUct final : public TreeSearcher {
+class DetUct final : public Searcher {
  public:
   DetUct() { settings.worlds.enumerate = true; }
 
@@ -19,19 +19,22 @@ class DetUct final : public TreeSearcher {
     double weight;
   };
 
+  bool is_single_observer() const override { return false; }
+
   void add_own(Options& options) override {
-    add_tree(options, true);
+    add_selection(options);
+    add_batch(options);
     options.add("worlds", worlds_, 1, 1000, "how many trees share the budget");
   }
 
-  SearchResult grow(const Decision& decision, Workplace& place, const Budget& budget,
-                    Rng& rng) const override {
-    return with_parts(decision, place, budget.poll,
-                      [&](const auto& game, auto world_of, auto& rollouts, const auto& options) {
+  SearchResult grow(const Decision& decision, const SearchOptions& options, ThreadParts& parts,
+                    const Budget& budget, Rng& rng) const override {
+    return with_parts(decision, options, parts,
+                      [&](const auto& game, auto world_of, auto& rollouts, const auto& tree) {
                         std::vector<Weighted<decltype(world_of(State()))>> worlds;
-                        for (const WeightedWorld& world : place.source.take(worlds_, rng))
+                        for (const WeightedWorld& world : parts.source.take(worlds_, rng))
                           worlds.push_back({world_of(world.state), world.weight});
-                        return det_uct(game, worlds, rollouts, budget, rng, options);
+                        return det_uct(game, worlds, rollouts, budget, rng, tree);
                       });
   }
 

@@ -1,15 +1,28 @@
 // Flat Monte Carlo.
-#include "agents/flat_searcher.hpp"
+#include "agents/searcher.hpp"
 
 namespace pinochle::players {
 namespace {
 
-class Flat final : public FlatSearcher {
+class Flat final : public Searcher {
  public:
-  About about() const override { return {"flat", "rollouts of every action in shared worlds"}; }
+  Flat() {
+    settings.root = RootChoice::kHalving;
+    settings.depth = 1;
+    settings.rollouts.policy = RolloutPolicy::kGreedy;
+    settings.worlds.enumerate = true;
+    solver = true;
+  }
+
+  About about() const override {
+    return {"flat", "halving over greedy rollouts in shared worlds, without a tree", 2};
+  }
 
  private:
-  void add_own(Options& options) override { add_guidance(options); }
+  void add_own(Options& options) override {
+    add_root(options);
+    add_networks(options);
+  }
 };
 
 }  // namespace

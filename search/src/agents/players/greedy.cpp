@@ -1,5 +1,5 @@
-// Rules of thumb, which playout/greedy.hpp holds.
-#include "playout/greedy.hpp"
+// Rules of thumb, which rollouts/greedy.hpp holds.
+#include "rollouts/greedy.hpp"
 
 #include "agents/built_in.hpp"
 

@@ -1,23 +1,25 @@
 // Single-observer ISMCTS, with every option that a tree can have.
-#include "agents/tree_searcher.hpp"
+#include "agents/searcher.hpp"
 
 namespace pinochle::players {
 namespace {
 
-class Ismcts final : public TreeSearcher {
+class Ismcts final : public Searcher {
  public:
   About about() const override {
-    return {"ismcts", "single-observer ISMCTS; without options, the textbook baseline"};
+    return {"ismcts", "single-observer ISMCTS; without options, the textbook baseline",
+            settings.prior || settings.worlds.inference ? 2 : 1};
   }
 
  private:
-  bool is_single_observer() const override { return true; }
-
   void add_own(Options& options) override {
-    add_tree(options, true);
+    add_root(options);
+    add_depth(options);
+    add_selection(options);
+    add_batch(options);
     options.add("repeats", settings.rollouts.repeats, 1, 64,
                 "random rollouts of each leaf, in vector lanes; wants a batch");
-    add_guidance(options);
+    add_networks(options);
   }
 };
 

@@ -1,26 +1,27 @@
 // Multiple-observer ISMCTS.
 #include "pinochle/search/mo_ismcts.hpp"
 
-#include "agents/tree_searcher.hpp"
+#include "agents/searcher.hpp"
 
 namespace pinochle::players {
 namespace {
 
-class MoIsmcts final : public TreeSearcher {
+class MoIsmcts final : public Searcher {
  public:
   About about() const override { return {"mo-ismcts", "ISMCTS with a tree for each player"}; }
 
  private:
-  void add_own(Options& options) override { add_tree(options, false); }
+  bool is_single_observer() const override { return false; }
 
-  SearchResult grow(const Decision& decision, Workplace& place, const Budget& budget,
-                    Rng& rng) const override {
-    return with_parts(decision, place, budget.poll,
-                      [&](const auto& game, auto world_of, auto& rollouts, const auto& options) {
-                        return mo_ismcts(
-                            game, [&](Rng& luck) { return world_of(place.source(luck)); }, rollouts, budget,
-                            rng, options);
-                      });
+  void add_own(Options& options) override { add_selection(options); }
+
+  SearchResult grow(const Decision& decision, const SearchOptions& options, ThreadParts& parts,
+                    const Budget& budget, Rng& rng) const override {
+    return with_parts(
+        decision, options, parts, [&](const auto& game, auto world_of, auto& rollouts, const auto& tree) {
+          return mo_ismcts(
+              game, [&](Rng& luck) { return world_of(parts.source(luck)); }, rollouts, budget, rng, tree);
+        });
   }
 };
 

@@ -1,10 +1,10 @@
 // The large policy, which sees the history, the rules and the score.
-#include "agents/intuitive.hpp"
+#include "agents/policy_player.hpp"
 
 namespace pinochle::players {
 namespace {
 
-class LargePolicy final : public IntuitivePlayer {
+class LargePolicy final : public PolicyPlayer {
  public:
   About about() const override {
     return {"network", "the large network alone, and the solver in the playoff"};

@@ -1,10 +1,10 @@
 // A tree search in the one true world.
-#include "agents/tree_searcher.hpp"
+#include "agents/searcher.hpp"
 
 namespace pinochle::players {
 namespace {
 
-class Oracle final : public TreeSearcher {
+class Oracle final : public Searcher {
  public:
   Oracle() {
     settings.rollouts.policy = RolloutPolicy::kGreedy;
@@ -17,7 +17,10 @@ class Oracle final : public TreeSearcher {
   bool cheats() const override { return true; }
 
  private:
-  void add_own(Options& options) override { add_tree(options, true); }
+  void add_own(Options& options) override {
+    add_selection(options);
+    add_batch(options);
+  }
 };
 
 }  // namespace

@@ -1,13 +1,14 @@
 // The quick policy, which rollouts use too.
-#include "agents/intuitive.hpp"
+#include "agents/policy_player.hpp"
 
 namespace pinochle::players {
 namespace {
 
-class Policy final : public IntuitivePlayer {
+class Policy final : public PolicyPlayer {
  public:
   About about() const override {
-    return {"policy", "the small network alone, and the solver in the playoff"};
+    // Version 1 passed up a declaration that wins the match, but not with the default weights.
+    return {"policy", "the small network alone, and the solver in the playoff", names_weights() ? 2 : 1};
   }
 };
 

@@ -27,7 +27,12 @@ class Path {
   [[gnu::always_inline]] int choose(Tree& tree, const State& state, std::uint64_t legal, const Rule& rule,
                                     Rng& rng) {
     if constexpr (LearningRule<Rule>) {
-      const Pick pick = rule.choose(tree, node_, legal, rng);
+      Pick pick;
+      if constexpr (requires { rule.choose(tree, node_, state, legal, rng); }) {
+        pick = rule.choose(tree, node_, state, legal, rng);
+      } else {
+        pick = rule.choose(tree, node_, legal, rng);
+      }
       if (tree.has_notes()) picks_.push_back({length_, pick});
       return pick.action;
     } else {
@@ -58,8 +63,14 @@ class Path {
   }
 
   template <class Rule>
-  void back_up(Tree& tree, float reward, const Rule& rule) const {
+  void back_up(Tree& tree, const Outcome& outcome, const Rule& rule) {
+    const float reward = outcome.reward;
     if constexpr (LearningRule<Rule>) {
+      std::array taken = {outcome.opening.of(0), outcome.opening.of(1)};
+      for (auto later = picks_.rbegin(); later != picks_.rend(); ++later) {
+        if (later->depth < length_)
+          later->pick.taken = taken[player(later->depth)] |= std::uint64_t{1} << later->pick.action;
+      }
       std::uint32_t node = Tree::kRoot;
       int step = 0;
       for (const auto& [depth, pick] : picks_) {

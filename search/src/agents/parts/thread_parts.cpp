@@ -1,0 +1,91 @@
+#include "agents/parts/thread_parts.hpp"
+
+#include "pinochle/search/learning_rollout.hpp"
+#include "pinochle/search/rave.hpp"
+
+namespace pinochle {
+namespace {
+
+template <class Context>
+auto learning(const EpisodicGame& game, double epsilon, Rng& rng) {
+  return [rollout = LearningRollout<EpisodicGame, Context>(game, static_cast<float>(epsilon), rng)](
+             State& state, Rng& luck) mutable __attribute__((flatten)) { return rollout(state, luck); };
+}
+
+// The true stock of a player who cheats has one order only.
+bool pairs_draws(const Decision& decision, const SearchOptions& options) {
+  return options.root != RootChoice::kSelect && decision.turn.truth == nullptr;
+}
+
+}  // namespace
+
+ChosenRollout::ChosenRollout(const Decision& decision, const SearchOptions& options, Evaluator* evaluator,
+                             Rng& rng, const Poll& poll)
+    : plain_(decision.game, decision.position.table.trump, options.rollouts, poll),
+      episodic_{plain_, pairs_draws(decision, options)} {
+  const RolloutPolicy policy = options.rollouts.policy;
+  if (policy == RolloutPolicy::kPolicy || options.guidance.value) {
+    guided_.emplace(plain_, options.guidance, *evaluator);
+  } else if (policy == RolloutPolicy::kMast) {
+    generic_ = learning<Mast>(episodic_, options.rollouts.epsilon, rng);
+  } else if (policy == RolloutPolicy::kNast) {
+    generic_ = learning<Nast>(episodic_, options.rollouts.epsilon, rng);
+  } else if (policy == RolloutPolicy::kEpic) {
+    generic_ = learning<Epic>(episodic_, options.rollouts.epsilon, rng);
+  } else if (options.rave > 0) {
+    generic_ = rollout_by(episodic_, [this, policy](const State& state, Actions legal, Rng& luck) {
+      return policy == RolloutPolicy::kRandom ? luck.pick(legal)
+                                              : id_of(plain_.greedy().act(state.position(state.player())));
+    });
+  }
+}
+
+Outcome ChosenRollout::operator()(TracedState& world, Rng& rng) {
+  if (guided_) return (*guided_)(world, rng);
+  return generic_ ? generic_(world.state, rng) : plain_(world.state, rng);
+}
+
+void ChosenRollout::operator()(std::span<TracedState> worlds, std::span<Outcome> outcomes, Rng& rng) {
+  if (guided_) return (*guided_)(worlds, outcomes, rng);
+  if (generic_) return roll_out_apart<TracedGame>(*this, worlds, outcomes, rng);
+  states_.clear();
+  for (const TracedState& world : worlds) states_.push_back(world.state);
+  plain_(states_, outcomes, rng);
+}
+
+Pick ChosenSelection::choose(Tree& tree, std::uint32_t parent, std::uint64_t legal, Rng& rng) const {
+  return rave > 0 ? Rave{bandit.exploration, rave}.choose(tree, parent, legal, rng)
+                  : bandit.choose(tree, parent, legal, rng);
+}
+
+Pick ChosenSelection::choose(Tree& tree, std::uint32_t parent, const TracedState& world, std::uint64_t legal,
+                             Rng& rng) const {
+  if (policy != nullptr && !world.state.table.in_playoff() && count_bits(legal) > 1) {
+    if (world.state.player() != searcher)
+      return {id_of(likeliest(logits_at(*policy, world.moment()), legal))};
+    if (priors->of(tree, parent) == nullptr)
+      priors->keep(tree, parent, softmax(logits_at(*policy, world.moment()), legal), legal);
+  }
+  return choose(tree, parent, legal, rng);
+}
+
+void ChosenSelection::learn(Tree& tree, std::uint32_t parent, const Pick& pick, float reward) const {
+  rave > 0 ? Rave::learn(tree, parent, pick, reward) : bandit.learn(tree, parent, pick, reward);
+}
+
+ThreadParts::ThreadParts(const Decision& decision, const SearchOptions& options,
+                         std::span<const WeightedWorld> list, Rng& rng, const Poll& poll)
+    : evaluator(decision.evaluator()),
+      source({decision.view, decision.position, evaluator.get(), poll, decision.opponent}, options.worlds,
+             list, rng),
+      game{decision.game, pairs_draws(decision, options)},
+      rollout(decision, options, evaluator.get(), rng, poll),
+      priors(options.tree(Ucb1()).most_bytes),
+      tree(options.tree(ChosenSelection{{options.prior ? Selection::kPuct : options.selection,
+                                         static_cast<float>(options.exploration), nullptr, &priors},
+                                        static_cast<float>(options.rave),
+                                        options.prior ? evaluator.get() : nullptr,
+                                        &priors,
+                                        decision.position.seat})) {}
+
+}  // namespace pinochle
