@@ -1,4 +1,4 @@
-"""How fast a search driven from Python is, beside the built-in one. It needs Numba.
+"""How fast searches and rollouts driven from Python are, beside the built-in ones. It needs Numba and PyTorch.
 
 With --against PYTHON, also times each built-in agent beside that interpreter's build.
 """
@@ -6,12 +6,14 @@ With --against PYTHON, also times each built-in agent beside that interpreter's 
 import argparse
 import math
 import os
+import runpy
 import statistics
 import subprocess
 import sys
 import time
 from collections.abc import Callable
 from functools import partial
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -89,6 +91,41 @@ def compare_searches(rounds: int) -> None:
         row(name, f"{share:.0%}", other.replace("with", "the one with"))
 
 
+def compare_rollouts(rounds: int) -> None:
+    """A flat search samples its own worlds, and `pa.rollouts` is given them."""
+    views = [pa.Deal(seed).view(0) for seed in range(4)]
+    start_table("given rollouts", "`pa.rollouts`", "Rollouts a second, as a share", "Of")
+    for how, count in (("random", 1024), ("greedy", 256), ("policy", 32)):
+        shares = []
+        for number, view in enumerate(views * rounds):
+            worlds, actions = view.worlds(count, number), view.legal_actions()
+            agent = pa.Agent(f"flat:rollout={how},iterations={count * len(actions)}", number)
+            start = time.process_time()
+            inside = agent.analyse(view).iterations / (time.process_time() - start)
+            shares.append(count * len(actions) / seconds(partial(pa.rollouts, worlds, actions, how)) / inside)
+        row(f"`how={how!r}`".replace("'", '"'), f"{statistics.median(shares):.0%}", f"`flat:rollout={how}`")
+
+
+def time_alphazero(generations: int) -> None:
+    """By the wall clock, as PyTorch has threads of its own."""
+    example = runpy.run_path(str(Path(__file__).parents[1] / "examples/alphazero.py"))
+    learner, in_network = example["Learner"](), []
+
+    def timed(method: Callable[..., Any], *arguments: Any) -> Any:
+        start = time.perf_counter()
+        result = method(*arguments)
+        in_network.append(time.perf_counter() - start)
+        return result
+
+    for name in ("priors", "values", "learn"):
+        setattr(learner, name, partial(timed, getattr(learner, name)))
+    start = time.perf_counter()
+    for generation in range(generations):
+        learner.learn(example["self_play"](learner, generation, 256 if generations > 1 else 4), 1e-3)
+    start_table("alphazero", "Example", "The networks' share of the time, learning included")
+    row("`alphazero.py`", f"{sum(in_network) / (time.perf_counter() - start):.0%}")
+
+
 def serve_times(weights: str) -> None:
     """For each spec on standard input, prints its time over the decisions of one deal."""
     deal, greedy, deals = pa.Deal(1), pa.Agent("greedy", 0), []
@@ -132,6 +169,8 @@ def main() -> None:
         serve_times(arguments.time_agents)
         return
     compare_searches(1 if arguments.quick else 21)
+    compare_rollouts(1 if arguments.quick else 11)
+    time_alphazero(1 if arguments.quick else 5)
     if arguments.against:
         compare_builds(arguments.against, 1 if arguments.quick else 41)
 

@@ -4,6 +4,7 @@ import importlib as _importlib
 import sys as _sys
 from typing import TYPE_CHECKING as _TYPE_CHECKING
 
+from pinochle_ai._agents.reporting import report_iterations
 from pinochle_ai._agents.specs import agent
 from pinochle_ai._engine import (
     INSTRUCTION_SET,
@@ -30,7 +31,9 @@ if _TYPE_CHECKING:
     from pinochle_ai._analysis.what_if import WhatIf, what_if
     from pinochle_ai._learning.batch import BatchEnv
     from pinochle_ai._learning.networks import Networks, observe
+    from pinochle_ai._learning.rollouts import rollouts
     from pinochle_ai._learning.search import Search
+    from pinochle_ai._learning.self_play import SelfPlay, self_play
     from pinochle_ai._tournaments.api import load_results, tournament
     from pinochle_ai._tournaments.results import Results
 
@@ -50,6 +53,7 @@ __all__ = [
     "Results",
     "Rules",
     "Search",
+    "SelfPlay",
     "Solution",
     "View",
     "WhatIf",
@@ -61,6 +65,9 @@ __all__ = [
     "parse_cards",
     "parse_position",
     "parse_record",
+    "report_iterations",
+    "rollouts",
+    "self_play",
     "solve_playoff",
     "stats",
     "tournament",
@@ -73,11 +80,14 @@ _HOMES = {
     "Networks": "_learning.networks",
     "Results": "_tournaments.results",
     "Search": "_learning.search",
+    "SelfPlay": "_learning.self_play",
     "Step": "_learning.batch",
     "WhatIf": "_analysis.what_if",
     "decisions": "_analysis.frame",
     "load_results": "_tournaments.api",
     "observe": "_learning.networks",
+    "rollouts": "_learning.rollouts",
+    "self_play": "_learning.self_play",
     "tournament": "_tournaments.api",
     "what_if": "_analysis.what_if",
 }

@@ -1,8 +1,9 @@
 // Agent and its analyses.
+#include <limits>
 #include <set>
 
 #include "agents/many_roots.hpp"
-#include "binding.hpp"
+#include "arrays.hpp"
 #include "networks/large_evaluator.hpp"
 #include "pinochle/notation.hpp"
 #include "pinochle/search/objective.hpp"
@@ -163,7 +164,7 @@ ActionValue loaded_value(const py::tuple& fields) {
 
 py::tuple saved_analysis(const Analysis& analysis) {
   return py::make_tuple(id_of(analysis.best), analysis.actions, analysis.iterations, analysis.moves,
-                        analysis.nodes, analysis.depth, analysis.seconds);
+                        analysis.nodes, analysis.depth, analysis.seconds, analysis.policy, analysis.margin);
 }
 
 Analysis loaded_analysis(const py::tuple& fields) {
@@ -172,13 +173,21 @@ Analysis loaded_analysis(const py::tuple& fields) {
     if (!py::isinstance<ActionValue>(value)) throw py::value_error("this pickle is damaged");
     actions.push_back(value.cast<ActionValue>());
   }
-  return {action_from(fields[0]),
-          actions,
-          pickled_number<std::int64_t>(fields[2]),
-          pickled_number<std::int64_t>(fields[3]),
-          pickled_number<std::int64_t>(fields[4]),
-          pickled_number<int>(fields[5]),
-          pickled_number<double>(fields[6])};
+  Analysis analysis = {action_from(fields[0]),
+                       actions,
+                       pickled_number<std::int64_t>(fields[2]),
+                       pickled_number<std::int64_t>(fields[3]),
+                       pickled_number<std::int64_t>(fields[4]),
+                       pickled_number<int>(fields[5]),
+                       pickled_number<double>(fields[6])};
+  if (fields.size() > 7) {
+    analysis.policy = pickled_number<decltype(analysis.policy)>(fields[7]);
+    analysis.margin = pickled_number<double>(fields[8]);
+  } else {
+    analysis.policy[id_of(analysis.best)] = 1;
+    analysis.margin = std::numeric_limits<double>::quiet_NaN();
+  }
+  return analysis;
 }
 
 void bind_analysis(py::module_& module) {
@@ -203,6 +212,14 @@ void bind_analysis(py::module_& module) {
           "best", [](const Analysis& self) { return ActionObject{self.best}; }, "What it would play.")
       .def_property_readonly(
           "actions", [](const Analysis& self) { return self.actions; }, "The best first, then by value.")
+      .def_property_readonly(
+          "policy", [](const Analysis& self) { return py::array_t<float>(kActions, self.policy.data()); },
+          "(42,), by action id: the search's improved policy, as a target for a learner.")
+      .def_property_readonly(
+          "values",
+          [](const Analysis& self) { return py::array_t<float>(kActions, values_to_come(self).data()); },
+          "(42,), by action id: the mover's margin to come, or under objective=match their chance to win. "
+          "NaN if it was not tried.")
       .def_readonly("iterations", &Analysis::iterations, "Of all its threads.")
       .def_readonly("moves", &Analysis::moves, "Simulated, in trees and rollouts.")
       .def_readonly("nodes", &Analysis::nodes, "In its trees.")
@@ -214,7 +231,7 @@ void bind_analysis(py::module_& module) {
         return py::str("<Analysis of {} iterations, depth {}, {:.3g} s:\n  {}>")
             .format(self.iterations, self.depth, self.seconds, py::str("\n  ").attr("join")(lines));
       });
-  add_pickle(analysis, {7}, &saved_analysis, &loaded_analysis);
+  add_pickle(analysis, {7, 9}, &saved_analysis, &loaded_analysis);
 }
 
 }  // namespace

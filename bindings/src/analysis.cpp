@@ -6,7 +6,6 @@
 #include "pinochle/notation.hpp"
 #include "pinochle/position_text.hpp"
 #include "pinochle/record_text.hpp"
-#include "pinochle/search/objective.hpp"
 
 namespace pinochle::python {
 namespace {
@@ -45,18 +44,20 @@ py::list endings_of(py::handle start, const py::list& forced, py::handle agent, 
     wrong_type(start, "the start of a what-if", "a View or a Deal");
   std::vector<Action> actions;
   for (const py::handle action : forced) actions.push_back(action_from(action));
-  const int count = whole_number(worlds, "worlds", 1, kMostWorlds);
   const std::uint64_t luck = seed_from(seed);
   const auto rules = start.attr("rules").cast<Rules>();
   const std::shared_ptr<const Weights> model = less_luck ? shipped_weights() : nullptr;
   const Sides sides = {{maker_of(agent, rules), maker_of(opponent, rules)}, model.get()};
-  const auto play_from = [&](const auto& copy) {
-    const auto play = [&](const Poll& poll) { return what_if(copy, actions, sides, count, luck, poll); };
+  const auto play_from = [&](const auto& copy, const auto& among) {
+    const auto play = [&](const Poll& poll) { return what_if(copy, actions, sides, among, luck, poll); };
     const bool built_in = py::isinstance<AgentObject>(agent) && py::isinstance<AgentObject>(opponent);
     return built_in ? without_gil(play) : play(nullptr);
   };
-  const auto endings =
-      py::isinstance<Deal>(start) ? play_from(start.cast<Deal>()) : play_from(start.cast<View>());
+  const auto count = [&] { return whole_number(worlds, "worlds", 1, kMostWorlds); };
+  const auto endings = py::isinstance<Deal>(start) ? play_from(start.cast<Deal>(), count())
+                       : py::isinstance<py::list>(worlds)
+                           ? play_from(start.cast<View>(), list_from<Deal>(worlds, "worlds", "Deal"))
+                           : play_from(start.cast<View>(), count());
   py::list by_action;
   for (const std::vector<Ending>& by_world : endings) {
     py::list margins;
@@ -83,10 +84,11 @@ py::tuple outlook_of(const View& view, const AgentObject& agent, bool infer, py:
   return py::make_tuple(melds, found.concealed);
 }
 
-int lead_in_deal(const View& view) {
-  const int first =
-      margin_so_far(view.position.table, view.rules) - view.start_scores[0] + view.start_scores[1];
-  return view.position.seat == 0 ? first : -first;
+ActionObject best_other_than(const View& view, py::handle action, py::handle seed) {
+  const Action barred = action_from(action);
+  const std::uint64_t luck = seed_from(seed);
+  const std::shared_ptr<const Model> model = shipped_weights();
+  return {without_gil([&](const Poll& poll) { return best_other(view, barred, model, luck, poll); })};
 }
 
 }  // namespace
@@ -122,7 +124,7 @@ void bind_analysis_tools(py::module_& module) {
   }
   module.def("what_if_endings", &endings_of);
   module.def("outlook", &outlook_of);
-  module.def("lead_in_deal", &lead_in_deal);
+  module.def("best_other", &best_other_than);
 }
 
 }  // namespace pinochle::python

@@ -50,7 +50,8 @@ std::vector<T> list_from(py::handle value, const std::string& what, const std::s
     wrong_type(value, what, "a list of " + wanted + "s");
   std::vector<T> items;
   for (const py::handle item : value) {
-    if (!py::isinstance<T>(item)) wrong_type(item, "each of " + what, "a " + wanted);
+    if (!py::isinstance<T>(item))
+      wrong_type(item, what + "[" + std::to_string(items.size()) + "]", "a " + wanted);
     if (items.size() == kLongestList) throw py::value_error(what + " may have at most 1,000,000 items");
     items.push_back(item.cast<T>());
   }
@@ -151,6 +152,7 @@ void bind_games(py::module_& module);
 void bind_environments(py::module_& module);
 void bind_networks(py::module_& module);
 void bind_search(py::module_& module);
+void bind_targets(py::module_& module);
 void bind_practice(py::module_& module);
 void bind_playoffs(py::module_& module);
 void bind_learning(py::module_& module);

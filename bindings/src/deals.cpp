@@ -6,6 +6,7 @@
 #include "pinochle/notation.hpp"
 #include "pinochle/position_text.hpp"
 #include "pinochle/random.hpp"
+#include "pinochle/search/objective.hpp"
 
 namespace pinochle::python {
 namespace {
@@ -215,6 +216,9 @@ void bind_view(py::class_<View>& view) {
           "player", [](const View& self) { return self.position.seat; }, "Whose view this is.")
       .def_property_readonly(
           "rules", [](const View& self) { return self.rules; }, "What the deal is played by.")
+      .def_property_readonly("margin", &margin_of,
+                             "This player's points less the opponent's in this deal so far, cards won "
+                             "included. A margin to come is the deal's final margin less this.")
       .def_property_readonly(
           "upcard",
           [=](const View& self) { return card_if(!self.position.table.in_playoff(), self.position.upcard); },

@@ -14,9 +14,14 @@ struct BatchObject {
 
 BatchObject make_batch(py::handle size, py::handle rules, const std::optional<AgentObject>& opponent,
                        const py::list& decks, const py::list& scores, py::handle threads, bool events,
-                       bool hidden) {
+                       bool hidden, py::handle starts) {
   DealBatch::Plan plan{whole_number(size, "size", 1, kLongestList), rules_from(rules), opponent, {}, {},
                        whole_number(threads, "threads", 1, 1024)};
+  if (!starts.is_none()) {
+    plan.starts = list_from<Deal>(starts, "deals", "Deal");
+    if (std::ssize(plan.starts) != plan.size || opponent || !scores.empty())
+      throw py::value_error("this pickle is damaged");
+  }
   if (opponent) warn_of_other_rules(*opponent, plan.rules);
   for (const py::handle deck : decks) plan.decks.push_back(deck_from(deck));
   for (const py::handle row : scores) plan.scores.push_back(scores_from(row));

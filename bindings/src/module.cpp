@@ -12,6 +12,7 @@ PYBIND11_MODULE(engine, module) {
   bind_environments(module);
   bind_networks(module);
   bind_search(module);
+  bind_targets(module);
   bind_practice(module);
   bind_analysis_tools(module);
   bind_exploits(module);

@@ -37,3 +37,26 @@ def python(script, *arguments, **options):
     finished = subprocess.run(command, capture_output=True, text=True, timeout=300, **options)
     assert finished.returncode == 0, finished.stderr
     return finished.stdout
+
+
+def to_come(deal, spec, action=None):
+    """The mover's margin to come, the slow way: an agent plays both sides of a copy without a target."""
+    played = pa.Deal(deck=deal.deck, rules=pa.Rules(str(deal.rules), target=30_000), dealer=deal.dealer)
+    for _, taken in deal.history:
+        played.apply(taken)
+    agent, before = pa.agent(spec), played.view(played.player)
+    if action is not None:
+        played.apply(action)
+    while not played.is_over:
+        played.apply(agent.act(played.view(played.player)))
+    return played.view(before.player).margin - before.margin
+
+
+def views_of(seeds, every=7, **terms):
+    """Of players to act, from all parts of some deals."""
+    return [
+        deal.view(deal.player)
+        for seed in seeds
+        for number, deal in enumerate(moments(pa.Deal(seed, **terms), seed), seed)
+        if number % every == 0 and not deal.is_over
+    ]

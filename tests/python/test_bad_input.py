@@ -159,7 +159,7 @@ def test_mutated_answers_of_an_engine():
         line = damaged.encode(errors="surrogatepass")
         engine._program = SimpleNamespace(tell=list, line=lambda _: line, close=list)
         try:
-            [action], _ = engine.answer(_engine.packed_view(view))
+            [action], *_ = engine.answer(_engine.packed_view(view))
         except ForfeitError as reason:
             raise ValueError(str(reason).encode().decode()) from None
         assert action in map(int, view.legal_actions())

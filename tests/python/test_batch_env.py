@@ -191,3 +191,47 @@ def test_a_pickle_of_format_1_goes_on():
 def test_bad_terms_are_named(terms, cause):
     with pytest.raises(ValueError, match=cause):
         pa.BatchEnv(2, **terms)
+
+
+@pytest.mark.parametrize("rules", ["standard", "classic", "american"])
+def test_given_deals_are_played_out_and_their_rewards_add_up_to_the_margin_to_come(rules):
+    deals = [deal.copy() for deal in moments(pa.Deal(4, rules=rules, scores=(0, 0)), 1)][::-6]
+    env = pa.BatchEnv.from_deals(deals, threads=2)
+    step, points, played = env.reset(), 0, [deal.copy() for deal in deals]
+    assert step.done.tolist() == [True] + [False] * (len(deals) - 1)
+    while not step.done.all():
+        assert (
+            step.observations == pa.observe([deal.view(deal.player) for deal in played]).observations
+        ).all()
+        assert step.legal.any(axis=1).all()
+        for deal, action in zip(played, actions := step.legal.argmax(axis=1), strict=True):
+            if not deal.is_over:
+                deal.apply(action)
+        env = pickle.loads(pickle.dumps(env))
+        step = env.step(np.where(step.done, -1, actions))
+        points += step.rewards
+    gained = [end.view(0).margin - start.view(0).margin for start, end in zip(deals, played, strict=True)]
+    assert (points[:, 0] - points[:, 1]).tolist() == gained
+    assert env.reset().done.sum() == 1
+
+
+def test_a_pickle_of_format_2_goes_on():
+    env, twin = (
+        pickle.loads((DATA / "batch-env-v2.pickle").read_bytes()),
+        pa.BatchEnv.from_deals([pa.Deal(1)]),
+    )
+    first = twin.step(twin.reset().legal.argmax(axis=1)).legal.argmax(axis=1)
+    assert env.step(first).observations.tolist() == twin.step(first).observations.tolist()
+
+
+@pytest.mark.parametrize(
+    ("deals", "error", "cause"),
+    [
+        ([], ValueError, "empty"),
+        ([pa.Deal(1), pa.Deal(1).view(0)], TypeError, "deal 1 must be a Deal"),
+        ([pa.Deal(1), pa.Deal(1, rules="classic")], ValueError, "deal 1 has other rules"),
+    ],
+)
+def test_bad_deals_are_named(deals, error, cause):
+    with pytest.raises(error, match=cause):
+        pa.BatchEnv.from_deals(deals)

@@ -137,6 +137,7 @@ import pinochle_ai as pa
 signal.signal(signal.SIGINT, signal.default_int_handler)
 deal = pa.Deal(1)
 view = deal.view(0)
+pa.Search, pa.self_play  # importing is not what is timed
 
 def interrupt():
     global sent
@@ -163,6 +164,10 @@ def test_long_calls_let_other_threads_run_and_stop_within_a_second_of_ctrl_c():
         "pa.agent('ismcts:ms=1e7').act(view)",
         "pa.agent('oracle:ms=1e7').analyse(deal)",
         "deal.perft(40)",
+        "pa.self_play('ismcts:ms=1e7', workers=2)",
+        "pa.rollouts([deal] * 3000, view.legal_actions() * 1000, 'network', solver=True)",
+        "pa.Search([view] * 400, 'ismcts:inference=on').select(10_000)",
+        "pa.Search(view).select(20_000).rollout('network', solver=True)",
     ]
     delays = dict(zip(calls, map(float, python(INTERRUPTED, *calls).split()), strict=True))
     assert {call: delay for call, delay in delays.items() if delay > 1} == {}

@@ -1,6 +1,7 @@
 """Pickles and copies, and that they and views give nothing away."""
 
 import copy
+import math
 import pickle
 
 import pytest
@@ -61,7 +62,17 @@ def test_the_sample_pickles_still_load():
     assert plain == values()
     assert (agent.name, agent.seed) == ("random", 5)
     assert (analysis.iterations, sum(value.visits for value in analysis.actions)) == (50, 50)
+    assert (analysis.policy[analysis.best], math.isnan(analysis.values[analysis.best])) == (1, True)
     assert fields(solution) == fields(pa.solve_playoff("AS TS", "9S KH", "H"))
+
+
+def test_the_sample_analysis_has_its_targets():
+    analysis = pickle.loads((DATA / "analysis-v2.pickle").read_bytes())
+    first = analysis.actions[0]
+    assert analysis.policy[first.action] == pytest.approx(first.visits / 50)
+    assert analysis.values[first.action] == pytest.approx(
+        first.value - deal_at(5).view(deal_at(5).player).margin
+    )
 
 
 def test_the_sample_agent_finds_the_weights_that_it_had():

@@ -263,8 +263,8 @@ def test_what_cannot_be_searched_is_refused(make, error, cause):
 
 
 def test_options_that_the_loop_decides_are_pointed_out():
-    with pytest.warns(UserWarning, match="no use of iterations, rollout"):
-        pa.Search(VIEW, "ismcts:iterations=5,rollout=greedy")
+    with pytest.warns(UserWarning, match="no use of ms, rollout"):
+        pa.Search(VIEW, "ismcts:ms=5,rollout=greedy")
 
 
 def test_a_second_thread_is_turned_away():

@@ -34,7 +34,7 @@ def test_a_quick_run_prints_its_table(script, sign, tmp_path):
     [
         ("calibration", ["--deals", "4"], "`random`"),
         ("large_policy", ["--quick"], "| 256 |"),
-        ("open_search", ["--quick"], "UCB1 by Numba"),
+        ("open_search", ["--quick"], "alphazero.py"),
         ("rates", ["--rounds", "1"], "large network decisions"),
         ("tournament_speed", ["--deals", "4"], "two workers"),
     ],

@@ -193,6 +193,25 @@ def test_searches_show_their_iterations_and_time():
     assert "Iterations a move" in table
 
 
+@pytest.mark.parametrize("batches", [False, True])
+def test_a_python_agent_reports_its_iterations_and_the_report_plots_them(batches, tmp_path):
+    class Counting:
+        def act(self, view):
+            if view.phase == "lead":
+                pa.report_iterations(1234)
+            return view.legal_actions()[0]
+
+    if batches:
+        Counting.act_batch = lambda self, views: [self.act(view) for view in views]
+    [pairing] = play(["flat:iterations=30", Counting], db := tmp_path / "t.db", pairs=3).pairings
+    assert pairing.iterations_per_move[1] == 1234 > pairing.iterations_per_move[0] > 0
+    cli("report", db)
+    page = db.with_suffix(".html").read_text()
+    assert "<small>1,234</small>" in page.partition("Strength against iterations")[2]
+    with pytest.raises(ValueError, match="whole number"):
+        pa.report_iterations(-1)
+
+
 def test_an_overrun_and_a_busy_machine_are_warned_of(tmp_path):
     assert Searches(1000, 1, 1.05, 1).warnings("a", 1) == Searches(1000, 1, 9, 1).warnings("a", 0) == []
     play(["flat:ms=0.2", "random"], db := tmp_path / "t.db", pairs=1)

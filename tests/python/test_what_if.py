@@ -90,7 +90,7 @@ def test_a_view_and_its_text_agree_within_their_intervals():
     ("options", "error", "reason"),
     [
         ({"action": "aces"}, ValueError, "aces is not legal: choose from pass"),
-        ({"worlds": 0}, ValueError, "worlds must be from 1"),
+        ({"worlds": 0}, ValueError, "worlds must be a whole number from 1"),
         ({"agent": "oracle"}, ValueError, "typed position has none"),
         ({"agent": "mine.py::Mine"}, ValueError, "cannot read the agent file"),
         ({"agent": 7}, TypeError, "a class or object with act"),

@@ -140,7 +140,7 @@ class Engine:
         if view.is_over:
             self._told = None
             self._ask([*messages, _line(type="end", scores=view.scores, winner=view.winner)], None)
-            return [0], 0
+            return [0], 0, None
         legal = {_TEXTS[number]: number for number in map(int, view.legal_actions())}
         turn = _line(type="turn", legal=list(legal), seconds=self._timeout)
         answer = self._ask([*messages, turn], self._timeout)
@@ -150,7 +150,7 @@ class Engine:
             raise MachineError.of(self._name, reason) if answer.get("stop") is True else ForfeitError(reason)
         with contextlib.suppress(KeyError, TypeError, ValueError):
             action = answer["action"]
-            return [legal[action if action in legal else str(Action(action))]], seconds
+            return [legal[action if action in legal else str(Action(action))]], seconds, None
         self._stop()
         raise ForfeitError(
             f'answered {_quoted(answer)}, which has no legal "action" (legal: {" ".join(legal)})'

@@ -22,13 +22,15 @@ from pinochle_ai._agents.folders import folder_at
 from pinochle_ai._agents.needs import moved
 from pinochle_ai._agents.pickled import Pickled
 from pinochle_ai._agents.process import ATTEMPTS
+from pinochle_ai._agents.reporting import take_reports
 from pinochle_ai._agents.seeding import Seeder
 from pinochle_ai._agents.sources import Sources, declared_files, own_modules, resident_megabytes
 from pinochle_ai._common.text import printable
 from pinochle_ai._engine import Action, View, unpacked_views
 
-# For each view an action's id or the reason for a forfeit, and the seconds that the agent itself took.
-Answers = tuple[list[int | str], float]
+# For each view an action's id or the reason for a forfeit; the seconds that the agent itself took; and if it
+# reported any searches, their moves, iterations, seconds and processor seconds.
+Answers = tuple[list[int | str], float, tuple[int, int, float, float] | None]
 
 SIGNALLED = "signalled"  # a file in the scratch folder, once the agent has sent a signal itself
 LONGEST_REASON = 400
@@ -104,13 +106,15 @@ class Guest:
     def answer(self, views: list[View]) -> Answers:
         """The view of a finished deal is for `finish`."""
         try:  # a context manager here would cost more than a quick agent does
-            start = time.perf_counter()
+            start, busy = time.perf_counter(), time.thread_time()
             answers = self._in_a_batch(views) if self._batches else [self._in_turn(*views)]
             seconds = time.perf_counter() - start
         except BaseException:
             with self._at_the_agents_risk():
                 raise
-        return list(map(_id_or_reason, answers)), seconds
+        moves, iterations = take_reports()
+        searches = (moves, iterations, seconds, time.thread_time() - busy) if moves else None
+        return list(map(_id_or_reason, answers)), seconds, searches
 
     def _in_turn(self, view: View) -> object:
         return _told_of_the_end(self._agent, view) if view.is_over else self._agent.act(view)

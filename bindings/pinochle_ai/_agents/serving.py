@@ -51,7 +51,7 @@ class _Player:
             if not self._has_started:  # no sooner, as only a turn has an answer to tell of a fault in
                 self._guest.start_game(self._seed)
                 self._has_started = True
-            [answer], _ = self._guest.answer([view])
+            [answer], *_ = self._guest.answer([view])
         except (ForfeitError, MachineError) as reason:
             return {"error": str(reason), "stop": isinstance(reason, MachineError)}
         return {"error": answer} if isinstance(answer, str) else {"action": str(Action(answer))}

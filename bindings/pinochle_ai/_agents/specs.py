@@ -68,6 +68,11 @@ def with_options(spec: str, options: Mapping[str, object]) -> str:
     return path + separator + name + (f":{listed}" if listed else "")
 
 
+def named_options(spec: str) -> set[str]:
+    """Of a built-in agent."""
+    return {name.lower() for name in _split_options(spec.partition(":")[2])}
+
+
 def changed_options(agent: Agent) -> dict[str, Any]:
     defaults = Agent(agent.name, 0).options
     return {

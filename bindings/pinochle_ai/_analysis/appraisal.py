@@ -9,7 +9,7 @@ from dataclasses import dataclass
 
 from pinochle_ai._agents.specs import names_a_file, with_options
 from pinochle_ai._common.intervals import Estimate, mean_of
-from pinochle_ai._engine import Action, Agent, Deal, View, derive_seed, forgotten_in, guessed, lead_in_deal
+from pinochle_ai._engine import Action, Agent, Deal, View, derive_seed, forgotten_in, guessed
 
 SEARCHES = 8
 _GUESSES = 32  # at forgotten cards, each with a search
@@ -37,7 +37,7 @@ class Searches:
             shown = guessed(seen, luck) if isinstance(seen, View) else seen
             agent = Agent(spec, luck)
             found = agent.analyse(shown).actions
-            so_far = lead_in_deal(shown if isinstance(shown, View) else shown.view(shown.player))
+            so_far = (shown if isinstance(shown, View) else shown.view(shown.player)).margin
             known = so_far if agent.options["objective"] == "points" else 0
             self._values.append({one.action: one.value - known for one in found if one.visits})
             self._exact = number == 1 and not forgets and all(one.error == 0 for one in found)

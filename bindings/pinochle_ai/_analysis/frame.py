@@ -30,11 +30,14 @@ _REVIEW_TYPES = {
     **dict.fromkeys(("cost", "cost_error", "win_cost", "win_cost_error"), "float64"),
     "grade": "string",
 }
+_VIEW_TYPES = dict.fromkeys(("view", "legal_actions"), "object")
 
 Source = str | os.PathLike[str] | Results | Match | Deal | View | Iterable[Deal | View]
 
 
-def decisions(deals: Source, *, review: bool | str = False, seed: int = 0) -> "pandas.DataFrame":
+def decisions(
+    deals: Source, *, review: bool | str = False, seed: int = 0, views: bool = False
+) -> "pandas.DataFrame":
     """One row for each action of the deals. docs/analysis.md lists the columns.
 
     Args:
@@ -42,11 +45,12 @@ def decisions(deals: Source, *, review: bool | str = False, seed: int = 0) -> "p
             A record or a view gives the rows of its player alone.
         review: Adds the best action and the cost of the one taken. True, or the spec of a search to ask.
         seed: Decides the review's worlds.
+        views: Adds each row's `view` and its `legal_actions`, as objects.
     """
     frame = require("pandas", extra="data").DataFrame
     reviewer = searcher(review if isinstance(review, str) else REVIEWER).spec if review else None
-    types = _TYPES | (_REVIEW_TYPES if reviewer else {})
-    rows = [row for stored in _records(deals) for row in _rows(stored, reviewer, seed)]
+    types = _TYPES | (_REVIEW_TYPES if reviewer else {}) | (_VIEW_TYPES if views else {})
+    rows = [row for stored in _records(deals) for row in _rows(stored, reviewer, seed, views)]
     return cast("pandas.DataFrame", frame(rows, columns=list(types)).astype(types))
 
 
@@ -70,7 +74,7 @@ def _records(source: Source) -> Iterator[Record]:
             yield Record(number, deal) if isinstance(deal, Deal) else record_of(number, deal)
 
 
-def _rows(stored: Record, reviewer: str | None, seed: int) -> Iterator[list[Any]]:
+def _rows(stored: Record, reviewer: str | None, seed: int, views: bool) -> Iterator[list[Any]]:
     lead = sum(takings(stored.deal, 0)) - sum(takings(stored.deal, 1))
     annotated = annotate(stored, reviewer, seed)
     for move, found in zip(annotated.moves, annotated.reviews, strict=True):
@@ -83,4 +87,4 @@ def _rows(stored: Record, reviewer: str | None, seed: int) -> Iterator[list[Any]
         row += [(lead, -lead)[move.player] if stored.deal.is_over else None, view.to_text()]
         if found:
             row += [str(found.best), *found.cost, *found.win_cost, found.grade and found.grade.name]
-        yield row
+        yield row + ([view, view.legal_actions()] if views else [])

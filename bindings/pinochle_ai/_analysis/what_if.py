@@ -1,63 +1,185 @@
 """One action against another, in the same worlds."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import partial
-from typing import cast
+from statistics import fmean
+from typing import Any, NamedTuple, cast
 
 from pinochle_ai._agents.specs import AgentFile, construct, is_agent_class, names_a_file
 from pinochle_ai._agents.specs import agent as agent_of
 from pinochle_ai._common.intervals import SWING, Interval, mean_of
-from pinochle_ai._engine import Action, Agent, Card, Deal, View, what_if_endings
+from pinochle_ai._common.numbers import whole_number
+from pinochle_ai._engine import Action, Agent, Card, Deal, View, best_other, derive_seed, what_if_endings
 
 _WIN_SWING = 0.25  # about what SWING points are worth in the chance to win
+_WORLDS = 1000
+_FEWEST_WORLDS = 10
+# The worlds of one inference are not independent, so an interval is over several inferences.
+_INFERENCES = 16
+
+_ActionLike = Action | Card | int | str
 
 
 @dataclass(frozen=True)
 class WhatIf:
-    """What an action gains over another for its player, with 95% intervals over the worlds."""
+    """What an action gains over another for its player, with 95% intervals."""
 
     gain: float  # in the deal's margin of points
     gain_interval: Interval
     win_gain: float  # in the chance to win the match
     win_gain_interval: Interval
-    points: tuple[float, float]  # the mean margin after each of the two
-    worlds: int
+    points: tuple[float, float]  # the mean final margin after each of the two
+    worlds: int  # of all the positions together
+    instead_of: tuple[Action, ...] = ()  # by position, as is the next
+    gains: tuple[float, ...] = ()
+
+
+class _Endings(NamedTuple):
+    """Of one world, or their means over several."""
+
+    margin: float
+    chance: float
+    other_margin: float
+    other_chance: float
+
+    @staticmethod
+    def mean(several: Sequence["_Endings"]) -> "_Endings":
+        return _Endings(*map(fmean, zip(*several, strict=True)))
 
 
 def what_if(
-    view: View | Deal,
-    action: Action | Card | int | str,
-    instead_of: Action | Card | int | str,
+    view: View | Deal | Iterable[View | Deal],
+    action: _ActionLike | Iterable[_ActionLike],
+    instead_of: _ActionLike | Iterable[_ActionLike] | None = None,
     *,
     agent: object = "policy",
     opponent: object = None,
-    worlds: int = 1000,
+    worlds: int | Iterable[Deal] | Iterable[Iterable[Deal]] | None = None,
+    inference: bool = False,
     seed: int = 0,
     luck: bool = False,
 ) -> WhatIf:
     """Forces `action`, and then `instead_of`, in the same worlds, and lets agents finish the deal.
 
     Args:
-        view: Its unseen cards are dealt uniformly. A `Deal` keeps both hands, and shuffles the stock.
+        view: A position, or a list of them to pool. A `Deal` keeps both hands, and shuffles the stock.
+        action: One for all the positions, or one for each.
+        instead_of: The same. By default, what `champion` would play for points if `action` were barred.
         agent: Plays on for the player to act, and sees only what that player may know. A spec, an
             `Agent`, a class that is made anew for each playout, or an object that plays them all.
         opponent: Plays the other side; by default the same agent.
+        worlds: How many for each position; by default 1,000 in all, and at least 10 each. Or deals that
+            fit the view, and for a list of views a list of those for each.
+        inference: Deals the unseen cards by what the opponent's play says of their hand, not uniformly.
         seed: Decides the worlds and the agents' luck.
         luck: Takes the luck of the draws out of the points, which narrows their interval.
     """
+    is_list = _is_list(view)
+    starts: list[Any] = list(cast(Iterable[Any], view)) if is_list else [view]
+    if not starts:
+        raise ValueError("there are no positions")
     own = _side(agent)
-    other = own if opponent is None else _side(opponent)
-    (margins, chances), (other_margins, other_chances) = what_if_endings(
-        view, [action, instead_of], own, other, worlds, seed, bool(luck)
+    sides = own, own if opponent is None else _side(opponent)
+    worlds = max(_WORLDS // len(starts), _FEWEST_WORLDS) if worlds is None else worlds
+    rows = zip(
+        starts,
+        _for_each(action, "actions", len(starts)),
+        _for_each(instead_of, "instead_of", len(starts)),
+        _for_each(worlds, "lists of worlds", len(starts)) if is_list else [worlds],
+        strict=True,
     )
-    # No world can hold a surprise once nothing is left to draw, nor can an action differ from itself.
-    seen = view if isinstance(view, View) else view.view(view.player)
-    chancy = seen.trick < 12 and Action(action) != Action(instead_of)
-    gain = mean_of((a - b for a, b in zip(margins, other_margins, strict=True)), chancy * SWING)
-    win_gain = mean_of((a - b for a, b in zip(chances, other_chances, strict=True)), chancy * _WIN_SWING)
-    points = (mean_of(margins).mean, mean_of(other_margins).mean)
-    return WhatIf(gain.mean, gain.interval, win_gain.mean, win_gain.within(-1, 1), points, len(margins))
+    positions = []
+    for row, given in enumerate(rows):
+        with _naming(row, is_list):
+            positions.append(_Position(*given, bool(inference), derive_seed(seed, row) if row else seed))
+    found = []
+    for row, position in enumerate(positions):
+        with _naming(row, is_list):
+            found.append(position.play(sides, bool(luck)))
+    means = [_Endings.mean(samples) for samples in found]
+    samples = found[0] if len(found) == 1 else means
+    chancy = any(position.is_chancy for position in positions)
+    gain = mean_of((one.margin - one.other_margin for one in samples), chancy * SWING)
+    win_gain = mean_of((one.chance - one.other_chance for one in samples), chancy * _WIN_SWING)
+    mean = _Endings.mean(samples)
+    return WhatIf(
+        gain.mean,
+        gain.interval,
+        win_gain.mean,
+        win_gain.within(-1, 1),
+        (mean.margin, mean.other_margin),
+        sum(position.count for position in positions),
+        tuple(position.other for position in positions),
+        tuple(one.margin - one.other_margin for one in means),
+    )
+
+
+class _Position:
+    """Checked before any is played."""
+
+    def __init__(self, start: object, action: Any, other: Any, worlds: Any, infers: bool, seed: int) -> None:
+        if not isinstance(start, View | Deal):
+            raise TypeError(f"the start of a what-if must be a View or a Deal, not {type(start).__name__}")
+        if isinstance(start, Deal) and (infers or _is_list(worlds)):
+            raise ValueError("a Deal keeps both hands, so give a view to choose the worlds")
+        if infers and _is_list(worlds):
+            raise ValueError("give worlds of your own or ask for inference, not both")
+        self._start, self._infers, self._seed = start, infers, seed
+        self._worlds = list(worlds) if _is_list(worlds) else whole_number("worlds", worlds, 1, 1_000_000)
+        self.count = self._worlds if isinstance(self._worlds, int) else len(self._worlds)
+        if not self.count:
+            raise ValueError("worlds is empty")
+        self._view = start if isinstance(start, View) else start.view(start.player)
+        if not (legal := self._view.legal_actions()):
+            raise ValueError("the deal is over" if start.is_over else "it is not this player's turn")
+        self._action = Action(action)
+        for one in [self._action] + ([] if other is None else [Action(other)]):
+            if one not in legal:
+                raise ValueError(f"{one} is not legal: choose from {' '.join(map(str, legal))}")
+        self.other = best_other(self._view, self._action, seed) if other is None else Action(other)
+        # No world can hold a surprise once nothing is left to draw, nor can an action differ from itself.
+        self.is_chancy = self._view.trick < 12 and self._action != self.other
+
+    def play(self, sides: tuple[Any, Any], luck: bool) -> list[_Endings]:
+        """Independent samples."""
+
+        def endings(worlds: int | list[Deal], seed: int) -> list[_Endings]:
+            first, second = what_if_endings(
+                self._start, [self._action, self.other], *sides, worlds, seed, luck
+            )
+            return list(map(_Endings, *first, *second))
+
+        if not self._infers:
+            return endings(self._worlds, self._seed)
+        samples = []
+        for number in range(runs := min(self.count, _INFERENCES)):
+            seed = derive_seed(derive_seed(self._seed, 0), number)
+            worlds = self._view.worlds(len(range(number, self.count, runs)), seed, inference=True)
+            samples.append(_Endings.mean(endings(worlds, seed)))
+        return samples
+
+
+def _is_list(given: object) -> bool:
+    return isinstance(given, Iterable) and not isinstance(given, str | bytes)
+
+
+def _for_each(given: Any, what: str, positions: int) -> list[Any]:
+    each = list(given) if _is_list(given) else [given] * positions
+    if len(each) != positions:
+        raise ValueError(f"got {len(each)} {what} for {positions} positions")
+    return each
+
+
+@contextmanager
+def _naming(row: int, is_list: bool) -> Iterator[None]:
+    try:
+        yield
+    except (TypeError, ValueError) as error:
+        if not is_list or type(error) not in (TypeError, ValueError):
+            raise
+        raise type(error)(f"position {row}: {error}") from error
 
 
 def _side(agent: object) -> Agent | Callable[[int], object]:

@@ -2,14 +2,14 @@
 
 from collections.abc import Iterable
 from functools import cached_property
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from pinochle_ai._engine import Agent, Card, Deal, DealBatch, Rules
 
-_PICKLE_FORMAT = 1
+_PICKLE_FORMAT = 2
 
 
 class _Fields(NamedTuple):
@@ -77,7 +77,7 @@ class BatchEnv:
         if not isinstance(opponent, Agent | str | None):
             raise TypeError(f"opponent must be a built-in agent or its spec, not {type(opponent).__name__}")
         agent = Agent(opponent, 0) if isinstance(opponent, str) else opponent
-        self._settings = (
+        self._settings: tuple[Any, ...] = (
             size,
             rules,
             agent,
@@ -86,8 +86,39 @@ class BatchEnv:
             threads,
             bool(events),
             bool(hidden),
+            None,
         )
         self._batch = DealBatch(*self._settings)
+
+    @classmethod
+    def from_deals(
+        cls, deals: Iterable[Deal], *, events: bool = False, hidden: bool = False, threads: int = 1
+    ) -> Self:
+        """Plays copies of these deals on from where they stand, whatever the target.
+
+        The rewards count cards as they are won, so that they add up to the margin to come. A deal that has
+        ended stays `done`, shows `pass` as legal and ignores its action. `reset` starts them all again.
+        """
+        starts = list(deals)
+        for row, deal in enumerate(starts):
+            if not isinstance(deal, Deal):
+                raise TypeError(f"deal {row} must be a Deal, not {type(deal).__name__}")
+        if not starts:
+            raise ValueError("deals is empty")
+        copies, batch = [deal.copy() for deal in starts], cls.__new__(cls)
+        batch._settings = (
+            len(copies),
+            copies[0].rules,
+            None,
+            [],
+            [],
+            threads,
+            bool(events),
+            bool(hidden),
+            copies,
+        )
+        batch._batch = DealBatch(*batch._settings)
+        return batch
 
     def reset(self, seed: int | None = None) -> Step:
         """Deals afresh. The seed decides every deck, and the opponent's own luck, from here on."""
@@ -106,11 +137,12 @@ class BatchEnv:
         return _PICKLE_FORMAT, self._settings, self._batch.progress()
 
     def __setstate__(self, state: tuple[Any, ...]) -> None:
-        if state[0] != _PICKLE_FORMAT:
+        if state[0] not in (1, _PICKLE_FORMAT):
             raise ValueError(
-                f"this pickle has format version {state[0]}, and this release reads {_PICKLE_FORMAT}"
+                f"this pickle has format version {state[0]}, and this release reads 1 to {_PICKLE_FORMAT}"
             )
-        _, self._settings, progress = state
+        version, settings, progress = state
+        self._settings = (*settings, None) if version == 1 else settings
         self._batch = DealBatch(*self._settings)
         if progress is not None:
             self._batch.resume(*progress)

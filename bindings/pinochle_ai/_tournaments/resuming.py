@@ -113,7 +113,7 @@ def _asked(host: Host | Engine, group: list[_Game], deadline: float) -> list[tup
         for turns in itertools.zip_longest(*(game.turns for game in group)):
             rounds += 1
             if asked := [(own, turn[0]) for own, turn in zip(moves, turns, strict=True) if turn]:
-                answers, _ = host.answer(b"".join(view for _, view in asked))
+                answers, *_ = host.answer(b"".join(view for _, view in asked))
                 for (own, _), answer in zip(asked, answers, strict=True):
                     own.append(answer if isinstance(answer, int) else None)
                 if time.monotonic() > deadline:

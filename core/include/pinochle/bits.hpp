@@ -62,8 +62,8 @@ inline std::uint64_t pack_bits(std::uint64_t word, std::uint64_t mask) {
   return _pext_u64(word, mask);
 #else
   std::uint64_t packed = 0;
-  for (const int bit : BitsOf(word & mask))
-    packed |= std::uint64_t{1} << count_bits(mask & ((std::uint64_t{1} << bit) - 1));
+  if ((mask & ~word) == 0 && mask != ~std::uint64_t{0}) return (std::uint64_t{1} << count_bits(mask)) - 1;
+  for (int place = 0; const int bit : BitsOf(mask)) packed |= (word >> bit & 1) << place++;
   return packed;
 #endif
 }

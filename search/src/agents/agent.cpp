@@ -1,6 +1,7 @@
 #include "pinochle/search/agent.hpp"
 
 #include <filesystem>
+#include <limits>
 #include <stdexcept>
 
 #include "agents/decision.hpp"
@@ -27,6 +28,14 @@ std::string weights_option(Player& player) {
 }
 
 }  // namespace
+
+std::array<float, kActions> values_to_come(const Analysis& analysis) {
+  std::array<float, kActions> values{};
+  values.fill(std::numeric_limits<float>::quiet_NaN());
+  for (const ActionValue& one : analysis.actions)
+    values[id_of(one.action)] = static_cast<float>(one.value - analysis.margin);
+  return values;
+}
 
 Options Player::options() { return {}; }
 void Player::check_options() const {}

@@ -108,11 +108,14 @@ Analysis BuiltInPlayer::analyse(const Turn& turn) const {
   SearchResult result = solves(turn.view) ? solve_playoff(decision) : search(decision);
   const std::optional<Action> win = winning_action(decision);
   result.choice = id_of(win.value_or(best_allowed(result, decision.allowed)));
-  if (win && result.visits[id_of(*win)] == 0) {
-    result.count(id_of(*win), decision.game.reward(Table{.led = {}, .winner = 0}));
+  if (win) {
+    if (result.visits[id_of(*win)] == 0)
+      result.count(id_of(*win), decision.game.reward(Table{.led = {}, .winner = 0}));
+    result.policy = {};
+    result.policy[id_of(*win)] = 1;
   }
   if (objective_at(turn) != objective) result.choice = id_of(decide(turn, decision.allowed));
-  Analysis analysis = analysis_of(result, decision.game, decision.allowed);
+  Analysis analysis = analysis_of(result, decision);
   analysis.seconds = std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
   return analysis;
 }

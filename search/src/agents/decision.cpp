@@ -9,12 +9,42 @@
 #include "pinochle/sampler.hpp"
 
 namespace pinochle {
+namespace {
+
+// The root rule's. Without one it is even over the best actions if the values are exact, and else the
+// visits'.
+std::array<float, kActions> policy_of(const SearchResult& result, Actions allowed) {
+  constexpr double kRoundingError = 1e-6;
+  const int best = result.best();
+  const bool is_given = std::ranges::max(result.policy) > 0;
+  const auto weight = [&](int id) -> double {
+    if (is_given) return result.policy[id];
+    if (!result.exact) return static_cast<double>(result.visits[id]);
+    return std::abs(result.rewards[id].mean() - result.rewards[best].mean()) < kRoundingError ? 1 : 0;
+  };
+  double sum = 0;
+  for (const int id : BitsOf(allowed)) sum += weight(id);
+  std::array<float, kActions> policy{};
+  for (const int id : BitsOf(allowed))
+    policy[id] = static_cast<float>(sum > 0 ? weight(id) / sum : id == best);
+  return policy;
+}
+
+}  // namespace
 
 void check_turn(const View& view) {
   if (view.position.table.is_over()) throw std::invalid_argument("the deal is over");
   if (!view.position.is_my_turn()) {
     throw std::invalid_argument("this is player " + std::to_string(view.position.seat) +
                                 "'s view, and it is not their turn");
+  }
+}
+
+void check_fit(std::span<const Deal> worlds, const View& view) {
+  for (std::size_t world = 0; world < worlds.size(); ++world) {
+    const View seen = worlds[world].view(view.position.seat);
+    if (view.is_typed() ? seen.position != view.position : seen != view)
+      throw std::invalid_argument("world " + std::to_string(world) + " does not fit the view");
   }
 }
 
@@ -42,9 +72,12 @@ std::optional<Action> win_on_the_spot(const Position& position, const Rules& rul
   return {};
 }
 
-Analysis analysis_of(const SearchResult& result, const PinochleGame& game, Actions shown) {
+Analysis analysis_of(const SearchResult& result, const Decision& decision) {
+  const PinochleGame& game = decision.game;
   Analysis analysis{best_of(result), {}, result.iterations, result.moves, result.nodes, result.depth};
-  for (const int id : BitsOf(shown)) {
+  analysis.policy = policy_of(result, decision.allowed);
+  analysis.margin = game.objective() == Objective::kPoints ? margin_of(decision.view) : 0;
+  for (const int id : BitsOf(decision.allowed)) {
     const Tally& rewards = result.rewards[id];
     const double value = game.shown(rewards.mean());
     // A value that comes from paired differences can overshoot.

@@ -3,7 +3,9 @@
 
 #include <memory>
 #include <optional>
+#include <span>
 
+#include "pinochle/deal.hpp"
 #include "pinochle/search/pinochle_game.hpp"
 #include "pinochle/search/player.hpp"
 #include "pinochle/search/result.hpp"
@@ -14,6 +16,8 @@ class Opponent;
 
 // Throws std::invalid_argument unless it is this player's turn.
 void check_turn(const View& view);
+// Throws std::invalid_argument, naming the first world that does not give this view.
+void check_fit(std::span<const Deal> worlds, const View& view);
 
 struct Decision {
   Decision(const Turn& given, Objective objective, Actions choices, bool all_values);
@@ -37,7 +41,7 @@ inline Action best_of(const SearchResult& result) { return action_with_id(result
 
 // One of these actions that wins the match at once.
 std::optional<Action> win_on_the_spot(const Position& position, const Rules& rules, Actions actions);
-Analysis analysis_of(const SearchResult& result, const PinochleGame& game, Actions shown);
+Analysis analysis_of(const SearchResult& result, const Decision& decision);
 
 // In the playoff.
 Action best_playoff_card(const Decision& decision);

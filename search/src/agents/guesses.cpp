@@ -39,6 +39,8 @@ Analysis analyse_over_guesses(const Agent& agent, const View& view, const Poll& 
       visits[id_of(found.action)] += found.visits;
     }
     all.actions = one.actions;
+    for (int id = 0; id < kActions; ++id) all.policy[id] += one.policy[id] / kGuesses;
+    all.margin += one.margin / kGuesses;
     all.iterations += one.iterations;
     all.moves += one.moves;
     all.nodes += one.nodes;

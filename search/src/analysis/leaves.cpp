@@ -1,109 +1,129 @@
 #include "analysis/leaves.hpp"
 
-#include <cmath>
+#include <stdexcept>
+#include <string>
 
-#include "fast/lane_rollouts.hpp"
 #include "networks/observation.hpp"
-#include "rollouts/guided_rollouts.hpp"
+#include "pinochle/sampler.hpp"
 
 namespace pinochle {
+namespace {
 
-TracedState Leaves::traced(std::size_t leaf) const {
-  TracedState world{states[leaf], view->position.gone, Trail(view->history)};
-  for (std::uint32_t step = leaf == 0 ? 0 : ends[leaf - 1]; step < ends[leaf]; ++step) {
-    const Action action = action_with_id(steps[step] >> 1);
-    world.trail.add(steps[step] & 1, action);
-    if (is_play(action)) world.gone.add(card_of(action));
+template <class Work>
+void each_leaf(const Leaves& leaves, const Poll& poll, Work work) {
+  for (std::size_t leaf = 0; leaf < leaves.size(); ++leaf) {
+    if (leaf % Slice::kLongest == 0 && poll) poll();
+    work(leaf, leaves.worlds[leaf]);
   }
-  return world;
 }
 
-void Leaves::write_observations(std::span<std::int16_t> rows) const {
-  for (std::size_t leaf = 0, step = 0; leaf < size(); ++leaf) {
-    Cards gone = view->position.gone;
-    for (; step < ends[leaf]; ++step) {
-      if (steps[step] >> 1 < kFaces) gone.add(Card(steps[step] >> 1));
-    }
-    Position position = states[leaf].position(states[leaf].player(), gone);
-    for (const int seat : {0, 1}) position.table.scores[seat] += uncounted[seat];
+template <class Work>
+void each_slice(const Leaves& leaves, const Poll& poll, Work work) {
+  const auto rules_of = [&](std::size_t leaf) -> const Rules& { return leaves.origin(leaf).view.rules; };
+  in_slices_by_rules(leaves.size(), rules_of, poll, [&](std::size_t first, std::size_t count) {
+    work(first, Slice{rules_of(first), std::span(leaves.worlds).subspan(first, count)});
+  });
+}
+
+// The view must not be typed.
+Deck deck_of(const Leaves& leaves, std::size_t leaf) {
+  const Leaves::Source& source = leaves.sources[leaf];
+  const Origin& origin = leaves.origin(leaf);
+  if (source.world != Leaves::kNone) return origin.decks[source.world];
+  // A leaf still has the order of the stock, and the other unseen cards were the opponent's.
+  const Sampler sampler(origin.view.position);
+  State start = sampler.known();
+  start.stock = leaves.worlds[leaf].state.stock;
+  Cards rest = origin.view.position.unseen();
+  for (int slot = 2 * start.table.trick; slot < Stock::kUpcardSlot; ++slot) rest.remove(start.stock.at(slot));
+  start.hands[sampler.opponent()].held = start.hands[sampler.opponent()].held + rest;
+  for (Rng rng(source.luck);;) {
+    if (const std::optional<Deck> deck = origin.view.deck_behind(start, rng)) return *deck;
+  }
+}
+
+}  // namespace
+
+void Leaves::write_observations(std::span<std::int16_t> rows, const Poll& poll) const {
+  each_leaf(*this, poll, [&](std::size_t leaf, const TracedState& world) {
+    Position position = world.moment().position;
+    for (const int seat : {0, 1}) position.table.scores[seat] += origin(leaf).uncounted[seat];
     write_observation(position, rows, leaf);
-  }
+  });
 }
 
-void Leaves::write_legal(std::span<bool> rows) const {
-  for (std::size_t leaf = 0; leaf < size(); ++leaf)
-    pinochle::write_legal(states[leaf].legal(view->rules), rows, leaf);
+void Leaves::write_legal(std::span<bool> rows, const Poll& poll) const {
+  each_leaf(*this, poll, [&](std::size_t leaf, const TracedState& world) {
+    pinochle::write_legal(world.state.legal(origin(leaf).view.rules), rows, leaf);
+  });
 }
 
-void Leaves::write_players(std::span<std::int8_t> players) const {
-  std::ranges::transform(states, players.begin(),
-                         [](const State& state) { return static_cast<std::int8_t>(state.player()); });
+void Leaves::write_players(std::span<std::int8_t> players, const Poll& poll) const {
+  each_leaf(*this, poll, [&](std::size_t leaf, const TracedState& world) {
+    players[leaf] = static_cast<std::int8_t>(world.state.player());
+  });
 }
 
-void Leaves::write_hidden(std::span<std::int16_t> rows) const {
-  for (std::size_t leaf = 0; leaf < size(); ++leaf)
-    write_cards(states[leaf].hands[states[leaf].player() ^ 1].concealed(), rows, leaf);
+void Leaves::write_hidden(std::span<std::int16_t> rows, const Poll& poll) const {
+  each_leaf(*this, poll, [&](std::size_t leaf, const TracedState& world) {
+    write_cards(world.state.hands[world.state.player() ^ 1].concealed(), rows, leaf);
+  });
 }
 
-void Leaves::write_events(std::span<std::int8_t> rows) const {
-  if (view->is_typed()) {
-    std::ranges::fill(rows, 0);
-    return;
-  }
-  // A search also samples the few worlds that a meld has ruled out, so those need a past too.
-  View lenient = *view;
-  lenient.history = {};
-  for (Event event : view->history) {
-    event.denied = 0;
-    lenient.history.add(event);
-  }
-  const Sampler sampler(view->position);
-  Rng rng(view->position.hash());
-  for (std::size_t leaf = 0; leaf < size(); ++leaf) {
-    // A leaf still has the order of the stock, and the other unseen cards were the opponent's.
-    State start = sampler.known();
-    start.stock = states[leaf].stock;
-    Cards rest = view->position.unseen();
-    for (int slot = 2 * start.table.trick; slot < Stock::kUpcardSlot; ++slot)
-      rest.remove(start.stock.at(slot));
-    start.hands[sampler.opponent()].held = start.hands[sampler.opponent()].held + rest;
-    std::optional<Deck> deck = view->deck_behind(start, rng);
-    while (!deck) deck = lenient.deck_behind(start, rng);
-    pinochle::write_events(*deck, traced(leaf), view->rules, rows, leaf);
-  }
+void Leaves::write_roots(std::span<std::int32_t> roots, const Poll& /*poll*/) const {
+  std::ranges::transform(sources, roots.begin(), &Source::root);
 }
 
-std::int64_t Leaves::roll_out(RolloutPolicy policy, const std::shared_ptr<const Model>& model,
-                              std::uint64_t seed, std::span<float> margins, const Poll& poll) const {
-  constexpr std::size_t kBetweenPolls = 256;
-  const PinochleGame game(view->rules);
-  const std::shared_ptr<Evaluator> evaluator = thread_evaluator(model, game.rules());
-  const LaneRollouts rollouts(game, view->position.table.trump, {.policy = policy});
-  Rng rng(seed);
-  std::vector<State> plain;
-  std::vector<TracedState> worlds;
-  std::array<Outcome, kBetweenPolls> outcomes;
-  std::int64_t moves = 0;
-  for (std::size_t first = 0; first < size(); first += kBetweenPolls) {
-    if (poll) poll();
-    const std::span<const State> part =
-        std::span(states).subspan(first, std::min(kBetweenPolls, size() - first));
-    if (policy == RolloutPolicy::kPolicy) {
-      worlds.clear();
-      for (std::size_t i = 0; i < part.size(); ++i) worlds.push_back(traced(first + i));
-      GuidedRollouts(rollouts, {}, *evaluator)(worlds, outcomes, rng);
-    } else {
-      plain.assign(part.begin(), part.end());
-      rollouts(plain, outcomes, rng);
+void Leaves::write_root_actions(std::span<std::int32_t> actions, const Poll& /*poll*/) const {
+  std::ranges::transform(sources, actions.begin(), &Source::action);
+}
+
+void Leaves::write_events(std::span<std::int8_t> rows, const Poll& poll) const {
+  each_leaf(*this, poll, [&](std::size_t leaf, const TracedState& world) {
+    const View& view = origin(leaf).view;
+    view.is_typed() ? pinochle::write_events(view, rows, leaf)
+                    : pinochle::write_events(deck_of(*this, leaf), world, view.rules, rows, leaf);
+  });
+}
+
+std::vector<Deal> Leaves::deals(const Poll& poll) const {
+  std::vector<Deal> all;
+  all.reserve(size());
+  each_leaf(*this, poll, [&](std::size_t leaf, const TracedState& world) {
+    const View& view = origin(leaf).view;
+    if (view.is_typed()) {
+      throw std::invalid_argument("root " + std::to_string(sources[leaf].root) +
+                                  " is a typed position, so no whole deal stands behind its leaves");
     }
-    for (std::size_t i = 0; i < part.size(); ++i) {
-      const auto so_far = static_cast<float>(margin_so_far(part[i].table, game.rules()));
-      const float to_come = std::rint(static_cast<float>(game.shown(outcomes[i].reward))) - so_far;
-      margins[first + i] = part[i].is_over() ? 0 : reward_for(part[i].player(), to_come);
-      moves += outcomes[i].moves;
+    // A search for points plays on past the target, where a Deal would end.
+    Rules rules = view.rules;
+    for (const int seat : {0, 1}) {
+      const int score = world.state.table.scores[seat] + origin(leaf).uncounted[seat];
+      if (score >= view.rules.target && world.state.table.winner == Table::kNobody) rules.target = kMaxTarget;
     }
-  }
-  return moves;
+    Deal& deal = all.emplace_back(deck_of(*this, leaf), rules, view.position.table.dealer, view.start_scores);
+    for (int step = 0; step < world.trail.size(); ++step) deal.apply(world.trail.action(step));
+  });
+  return all;
+}
+
+void Leaves::roll_out(const RolloutPlan& plan, std::span<float> to_come, const Poll& poll) {
+  constexpr std::uint32_t kOddStep = 0x632BE5AB;
+  moves.resize(size());
+  std::array<std::uint32_t, Slice::kLongest> luck{};
+  each_slice(*this, poll, [&](std::size_t first, const Slice& slice) {
+    for (std::size_t i = 0; i < slice.worlds.size(); ++i)
+      luck[i] = sources[first + i].luck + rollouts * kOddStep;
+    slice.roll_out(plan, luck, to_come.subspan(first), std::span(moves).subspan(first), poll);
+  });
+  ++rollouts;
+}
+
+void Leaves::value(const std::shared_ptr<const Model>& model, std::span<float> to_come,
+                   const Poll& poll) const {
+  each_slice(*this, poll, [&](std::size_t first, const Slice& slice) {
+    slice.value(model, to_come.subspan(first, slice.worlds.size()), poll);
+  });
 }
 
 }  // namespace pinochle

@@ -3,313 +3,277 @@
 #include <chrono>
 #include <cmath>
 #include <stdexcept>
-#include <variant>
+#include <string>
 
 #include "agents/registry.hpp"
 #include "agents/searcher.hpp"
-#include "analysis/tree_rows.hpp"
+#include "analysis/open_root.hpp"
+#include "networks/choice.hpp"
 #include "networks/weights.hpp"
+#include "pinochle/notation.hpp"
 
 namespace pinochle {
 namespace {
 
 using Clock = std::chrono::steady_clock;
 
-void require(bool holds, const std::string& otherwise) {
-  if (!holds) throw std::invalid_argument(otherwise);
+OpenPlan plan_of(const Agent& agent, bool has_budget, ScoreFunction score) {
+  if (agent.name() != "ismcts")
+    throw std::invalid_argument("a Search takes the options of ismcts, not of " + std::string(agent.name()));
+  const std::unique_ptr<Player> player = player_from(agent.spec());
+  const auto& searcher = dynamic_cast<const Searcher&>(*player);
+  OpenPlan plan = {searcher.search_options(), searcher.aim(), agent.weights(), agent.seed(), score};
+  SearchOptions& options = plan.options;
+  if (options.root == RootChoice::kSelect && !has_budget) options.iterations = 0;
+  if (options.root != RootChoice::kSelect && options.iterations == 0)
+    throw std::invalid_argument("halving and gumbel share out a budget, so name its iterations");
+  if (score != nullptr && options.selection != Selection::kUcb1 && options.selection != Selection::kPuct)
+    throw std::invalid_argument("a rule of your own goes with selection=ucb1 or selection=puct");
+  return plan;
 }
 
-std::unique_ptr<Player> ismcts_of(const Agent& agent) {
-  require(agent.name() == "ismcts",
-          "a Search takes the options of ismcts, not of " + std::string(agent.name()));
-  return player_from(agent.spec());
-}
-
-std::vector<WeightedWorld> checked_worlds(const OpenSearch::Worlds& worlds, const Decision& decision) {
-  const auto& [deals, weights] = worlds;
-  require(
-      weights.empty() || weights.size() == deals.size(),
-      "got " + std::to_string(weights.size()) + " weights for " + std::to_string(deals.size()) + " worlds");
-  const double largest = weights.empty() ? 1 : std::ranges::max(weights);
-  std::vector<WeightedWorld> list;
-  for (std::size_t i = 0; i < deals.size(); ++i) {
-    const double weight = weights.empty() ? 1 : weights[i];
-    require(std::isfinite(weight) && weight >= 0,
-            "weight " + std::to_string(i) + " is negative or not a number");
-    require(deals[i].state().position(decision.position.seat) == decision.view.position,
-            "world " + std::to_string(i) + " does not fit the view");
-    if (weight == 0) continue;
-    list.push_back({deals[i].state(), weight / largest});
-    list.back().state.table = decision.position.table;
-  }
-  require(deals.empty() || !list.empty(), "all the weights are zero");
-  return list;
-}
-
-void check_finite(std::span<const float> margins, std::span<const float> priors, const Leaves& leaves) {
+void check_finite(std::span<const float> to_come, std::span<const float> priors, const Leaves& leaves) {
   // Far beyond any score, and small enough that sums of squares stay finite.
   constexpr float kLargest = 1e9F;
-  for (std::size_t i = 0; i < margins.size(); ++i) {
-    if (!(std::abs(margins[i]) <= kLargest))
+  for (std::size_t i = 0; i < to_come.size(); ++i) {
+    if (!(std::abs(to_come[i]) <= kLargest))
       throw std::invalid_argument("value " + std::to_string(i) + " is NaN, infinite or beyond 1e9");
   }
   for (std::size_t i = 0; i < priors.size(); ++i) {
     // A masked softmax gives NaN where the deal is over.
     const bool usable = priors[i] >= 0 && priors[i] <= kLargest;
-    if (!usable && !leaves.states[i / kActions].is_over())
+    if (!usable && !leaves.worlds[i / kActions].state.is_over())
       throw std::invalid_argument("row " + std::to_string(i / kActions) +
                                   " of the priors is negative, NaN or beyond 1e9");
   }
 }
 
-}  // namespace
-
-// The position that is searched, and where its worlds come from.
-struct OpenSearch::Root {
-  Root(const View& seen, const Agent& agent, const Searcher& player, const Worlds& own, const Poll& poll)
-      : view(std::make_shared<const View>(seen)),
-        model(agent.weights()),
-        turn{*view, nullptr, model, agent.seed(), never_stop},
-        decision(turn, player.aim(), view->legal(), true),
-        rng(decision.seed),
-        // Its own, as any thread may drive the search.
-        evaluator(model ? model->evaluator(decision.game.rules()) : nullptr),
-        list(own.deals.empty() ? list_worlds({*view, decision.position, evaluator.get(), poll},
-                                             player.search_options().worlds, decision.seed)
-                               : checked_worlds(own, decision)),
-        source({*view, decision.position, evaluator.get(), never_stop}, player.search_options().worlds, list,
-               rng) {}
-
-  Poll never_stop;
-  std::shared_ptr<const View> view;
-  std::shared_ptr<const Model> model;
-  Turn turn;
-  Decision decision;
-  Rng rng;
-  std::unique_ptr<Evaluator> evaluator;
-  std::vector<WeightedWorld> list;
-  WorldSource source;
-};
-
-struct OpenSearch::Parts {
-  // UCB1 gets the compiled-in rule, which is the quickest.
-  using AnySearch = std::variant<Stepwise<PinochleGame, Ucb1>, Stepwise<PinochleGame, Bandit>>;
-
-  Parts(const View& view, Agent given, const Worlds& worlds, ScoreFunction score, const Poll& poll)
-      : agent(std::move(given)),
-        owned(ismcts_of(agent)),
-        player(dynamic_cast<const Searcher&>(*owned)),
-        game(view.rules, player.aim()),
-        priors(bytes() / 2),
-        rule{player.search_options().prior ? Selection::kPuct : player.search_options().selection,
-             static_cast<float>(player.search_options().exploration), score, &priors},
-        search(started()) {
-    require(score == nullptr || rule.kind == Selection::kUcb1 || rule.kind == Selection::kPuct,
-            "a rule of your own goes with selection=ucb1 or selection=puct");
-    check_turn(view);
-    root = std::make_unique<Root>(view, agent, player, worlds, poll);
-    open_root();
-  }
-
-  std::size_t bytes() const { return static_cast<std::size_t>(player.search_options().memory) << 20; }
-
-  AnySearch started() const {
-    const auto tree = player.search_options().tree(rule);
-    if (!rule.keeps_notes())
-      return Stepwise<PinochleGame, Ucb1>(game, {{rule.exploration}, 1, bytes(), tree.expand, tree.depth});
-    // The priors get the other half.
-    return Stepwise<PinochleGame, Bandit>(
-        game, {rule, 1, bytes() / (uses_priors() ? 2 : 1), tree.expand, tree.depth});
-  }
-
-  bool uses_priors() const { return rule.kind == Selection::kPuct || rule.score != nullptr; }
-  Tree& tree() {
-    return std::visit([](auto& own) -> Tree& { return own.tree(); }, search);
-  }
-
-  // The root needs priors too: the network's, or else the caller's, who then gets it as a leaf.
-  void open_root() {
-    offers_root = rule.kind == Selection::kPuct && !player.search_options().prior;
-    const Decision& decision = root->decision;
-    if (player.search_options().prior && !decision.position.table.in_playoff()) {
-      const Logits logits = logits_at(*root->evaluator, {decision.position, &decision.trail});
-      priors.keep(tree(), Tree::kRoot, softmax(logits, decision.allowed), decision.allowed);
-    }
-  }
-
-  // In one batch, for the leaves that have a choice.
-  std::vector<float> network_priors(const Leaves& leaves) const {
-    std::vector<TracedState> worlds;
-    std::vector<std::size_t> rows;
-    for (std::size_t leaf = 0; leaf < leaves.size(); ++leaf) {
-      const State& state = leaves.states[leaf];
-      if (state.table.in_playoff() || count_bits(game.legal(state)) < 2) continue;
-      worlds.push_back(leaves.traced(leaf));
+// The policy's, and even ones where it has no say.
+std::vector<float> network_priors(const Leaves& leaves, const OpenPlan& plan, const Poll& poll) {
+  std::vector<float> priors(leaves.size() * kActions, 1);
+  std::vector<std::size_t> rows;
+  std::vector<Moment> moments;
+  std::vector<Logits> logits;
+  const auto rules_of = [&](std::size_t leaf) -> const Rules& { return leaves.origin(leaf).view.rules; };
+  in_slices_by_rules(leaves.size(), rules_of, poll, [&](std::size_t first, std::size_t count) {
+    const PinochleGame game(rules_of(first), plan.objective);
+    rows.clear();
+    moments.clear();
+    for (std::size_t leaf = first; leaf < first + count; ++leaf) {
+      const TracedState& world = leaves.worlds[leaf];
+      if (world.state.table.in_playoff() || count_bits(game.legal(world.state)) < 2) continue;
       rows.push_back(leaf);
+      moments.push_back(world.moment());
     }
-    std::vector<Moment> moments(worlds.size());
-    std::ranges::transform(worlds, moments.begin(), &TracedState::moment);
-    std::vector<Logits> logits(worlds.size());
-    if (!moments.empty()) root->evaluator->policy(moments, logits);
-    std::vector<float> all(leaves.size() * kActions, 1);
+    logits.resize(rows.size());
+    if (!rows.empty()) thread_evaluator(plan.model, game.rules())->policy(moments, logits);
     for (std::size_t i = 0; i < rows.size(); ++i)
-      std::ranges::copy(softmax(logits[i], game.legal(worlds[i].state)), &all[rows[i] * kActions]);
-    return all;
-  }
-
-  void keep_all_priors(const Leaves& leaves, std::span<const float> rows) {
-    for (std::size_t leaf = 0, step = 0; leaf < leaves.size(); ++leaf) {
-      std::uint32_t node = Tree::kRoot;
-      bool in_tree = true;
-      for (; step < leaves.ends[leaf]; ++step) {
-        in_tree = in_tree && tree()[node].has(leaves.steps[step] >> 1);
-        if (in_tree) node = tree()[node].child(leaves.steps[step] >> 1);
-      }
-      if (in_tree)
-        priors.keep(tree(), node, rows.subspan(leaf * kActions, kActions), game.legal(leaves.states[leaf]));
-    }
-  }
-
-  Agent agent;
-  std::unique_ptr<Player> owned;
-  const Searcher& player;
-  PinochleGame game;
-  PriorStore priors;
-  Bandit rule;
-  AnySearch search;
-  std::unique_ptr<Root> root;
-  bool offers_root = false;
-  std::int64_t roots_valued = 0;
-  std::array<Node, kActions> inherited{};  // what the root's children had when it became the root
-  std::shared_ptr<const Leaves> pending;
-  std::vector<Outcome> outcomes;
-  Clock::time_point selected;
-  double seconds = 0;
-};
-
-OpenSearch::OpenSearch(const View& view, const Agent& agent, const Worlds& worlds, ScoreFunction score,
-                       const Poll& poll)
-    : parts_(std::make_unique<Parts>(view, agent, worlds, score, poll)) {}
-OpenSearch::~OpenSearch() = default;
-
-bool OpenSearch::uses_priors() const { return parts_->uses_priors(); }
-std::uint64_t OpenSearch::next_seed() { return parts_->root->rng.next(); }
-
-std::shared_ptr<const Leaves> OpenSearch::select(int count) {
-  Parts& parts = *parts_;
-  Root& root = *parts.root;
-  require(!parts.pending, "the last leaves still wait for their backup");
-  parts.selected = Clock::now();
-  auto leaves = std::make_shared<Leaves>();
-  leaves->view = root.view;
-  for (const int seat : {0, 1})
-    leaves->uncounted[seat] =
-        root.view->position.table.scores[seat] - root.decision.position.table.scores[seat];
-  leaves->ends.reserve(count);
-  if (parts.offers_root) {
-    leaves->states.push_back(root.source(root.rng));
-    leaves->ends.push_back(0);
-    --count;
-  }
-  std::visit(
-      [&](auto& search) {
-        const std::span<const State> states = search.select(count, root.source, root.rng);
-        leaves->states.insert(leaves->states.end(), states.begin(), states.end());
-        for (int leaf = 0; leaf < count; ++leaf) {
-          const auto& descent = search.descent(leaf);
-          leaves->steps.insert(leaves->steps.end(), descent.path.steps().begin(), descent.path.steps().end());
-          if (descent.moves > descent.path.length())
-            leaves->steps.push_back(
-                static_cast<std::uint8_t>(descent.last_action << 1 | descent.last_player));
-          leaves->ends.push_back(static_cast<std::uint32_t>(leaves->steps.size()));
-        }
-      },
-      parts.search);
-  return parts.pending = std::move(leaves);
+      std::ranges::copy(softmax(logits[i], game.legal(leaves.worlds[rows[i]].state)),
+                        &priors[rows[i] * kActions]);
+  });
+  return priors;
 }
 
-void OpenSearch::back_up(std::span<const float> margins, std::span<const float> priors, std::int64_t moves) {
+}  // namespace
+
+struct OpenSearch::Parts {
+  // The roots share their own, as any thread may drive the search.
+  Evaluator* evaluator_for(const Rules& given) {
+    if (!plan.model) return nullptr;
+    const Rules rules = PinochleGame(given, plan.objective).rules();
+    auto found = std::ranges::find(evaluators, rules, &decltype(evaluators)::value_type::first);
+    if (found == evaluators.end()) found = evaluators.emplace(found, rules, plan.model->evaluator(rules));
+    return found->second.get();
+  }
+
+  std::vector<std::unique_ptr<OpenPosition>> positions_of(std::span<const View> views,
+                                                          std::span<const GivenWorlds> worlds,
+                                                          const Poll& poll) {
+    if (!worlds.empty() && worlds.size() != views.size()) {
+      throw std::invalid_argument("got " + std::to_string(worlds.size()) + " lists of worlds for " +
+                                  std::to_string(views.size()) + " views");
+    }
+    const GivenWorlds none;
+    std::vector<std::unique_ptr<OpenPosition>> positions;
+    for (std::size_t root = 0; root < views.size(); ++root) {
+      if (poll) poll();
+      try {
+        if (!roots.empty()) roots[root]->check_follows(views[root]);
+        positions.push_back(std::make_unique<OpenPosition>(views[root], worlds.empty() ? none : worlds[root],
+                                                           plan, evaluator_for(views[root].rules), poll));
+      } catch (const std::invalid_argument& error) {
+        if (views.size() == 1) throw;
+        throw std::invalid_argument("root " + std::to_string(root) + ": " + error.what());
+      }
+    }
+    return positions;
+  }
+
+  void note_origins() {
+    std::vector<std::shared_ptr<const Origin>> all;
+    all.reserve(roots.size());
+    for (const std::unique_ptr<OpenRoot>& root : roots) all.push_back(root->position().origin());
+    origins = std::make_shared<const decltype(all)>(std::move(all));
+  }
+
+  void refuse_waiting() const {
+    if (pending && pending->size() > 0)
+      throw std::invalid_argument("the last leaves still wait for their backup");
+  }
+
+  void check(const Forced& forced) const {
+    if (plan.options.root != RootChoice::kSelect)
+      throw std::invalid_argument(
+          "your own actions and worlds go with root=select, as they are the root rule");
+    std::vector<std::int64_t> counts(roots.size());
+    for (std::size_t row = 0; row < forced.roots.size(); ++row) {
+      const auto refuse = [row](const std::string& reason) {
+        throw std::invalid_argument("row " + std::to_string(row) + ": " + reason);
+      };
+      const std::int64_t root = forced.roots[row];
+      if (root < 0 || root >= std::ssize(roots)) refuse("there is no root " + std::to_string(root));
+      if (++counts[root] > roots[root]->left()) refuse("the budget of its root is spent");
+      const OpenPosition& position = roots[root]->position();
+      if (!forced.actions.empty()) {
+        const std::int64_t id = forced.actions[row];
+        const Actions legal = position.decision().allowed;
+        if (id < 0 || id >= kActions || (legal >> id & 1) == 0)
+          refuse("action " + std::to_string(id) + " is not legal; choose from " + actions_to_text(legal));
+      }
+      if (!forced.worlds.empty() &&
+          (forced.worlds[row] < 0 || forced.worlds[row] >= position.given_worlds())) {
+        refuse("there is no world " + std::to_string(forced.worlds[row]) + " among the " +
+               std::to_string(position.given_worlds()) + " that the search was given");
+      }
+    }
+  }
+
+  void start_leaves(std::int64_t count) {
+    if (count > kMostLeaves)
+      throw std::invalid_argument("a select may give at most 4,000,000 leaves, not " + std::to_string(count));
+    selected = Clock::now();
+    auto leaves = std::make_shared<Leaves>();
+    leaves->origins = origins;
+    leaves->worlds.reserve(count);
+    leaves->sources.reserve(count);
+    descents.reserve(count);
+    pending = std::move(leaves);
+  }
+
+  template <auto kChoose>
+  void add_leaf(const Leaves::Source& source, const Poll& poll) {
+    constexpr std::size_t kBetweenPolls = 64;
+    const std::size_t leaf = pending->size();
+    if (leaf % kBetweenPolls == kBetweenPolls - 1 && poll) poll();
+    if (leaf == descents.size()) descents.emplace_back();
+    (*roots[source.root].*kChoose)(pending->worlds.emplace_back(), pending->sources.emplace_back(source),
+                                   descents[leaf]);
+  }
+
+  OpenPlan plan;
+  std::vector<std::pair<Rules, std::unique_ptr<Evaluator>>> evaluators;
+  std::vector<std::unique_ptr<OpenRoot>> roots;
+  std::shared_ptr<const std::vector<std::shared_ptr<const Origin>>> origins;
+  std::shared_ptr<Leaves> pending;
+  std::vector<Descent> descents;
+  Clock::time_point selected;
+};
+
+OpenSearch::OpenSearch(std::span<const View> views, std::span<const GivenWorlds> worlds, const Agent& agent,
+                       bool has_budget, ScoreFunction score, const Poll& poll)
+    : parts_(std::make_unique<Parts>()) {
+  if (views.size() > kMostRoots) throw std::invalid_argument("a Search may have at most 100,000 views");
+  parts_->plan = plan_of(agent, has_budget, score);
+  for (std::unique_ptr<OpenPosition>& position : parts_->positions_of(views, worlds, poll)) {
+    if (poll) poll();
+    parts_->roots.push_back(std::make_unique<OpenRoot>(std::move(position), parts_->plan));
+  }
+  parts_->note_origins();
+}
+
+OpenSearch::~OpenSearch() = default;
+
+bool OpenSearch::uses_priors() const {
+  return parts_->plan.has_priors() || parts_->plan.options.root == RootChoice::kGumbel;
+}
+
+const std::shared_ptr<Leaves>& OpenSearch::leaves() const { return parts_->pending; }
+
+void OpenSearch::select(int count, const Poll& poll) {
   Parts& parts = *parts_;
-  require(parts.pending != nullptr, "no leaves wait for a backup: call select() first");
-  const Leaves& leaves = *parts.pending;
-  require(margins.size() == leaves.size() && (priors.empty() || priors.size() == leaves.size() * kActions),
-          "a backup needs one value, and any priors one row, for each leaf");
-  check_finite(margins, priors, leaves);
-  if (parts.uses_priors() && !priors.empty()) {
-    parts.keep_all_priors(leaves, priors);
-  } else if (parts.player.search_options().prior) {
-    parts.keep_all_priors(leaves, parts.network_priors(leaves));
+  parts.refuse_waiting();
+  const auto share = [&](const OpenRoot& root) { return std::min<std::int64_t>(count, root.ready()); };
+  std::int64_t total = 0;
+  for (const std::unique_ptr<OpenRoot>& root : parts.roots) total += share(*root);
+  parts.start_leaves(total);
+  for (int root = 0; root < std::ssize(parts.roots); ++root) {
+    for (std::int64_t left = share(*parts.roots[root]); left > 0; --left)
+      parts.add_leaf<&OpenRoot::next>({root}, poll);
   }
-  const PinochleGame& game = parts.game;
-  const bool for_points = game.objective() == Objective::kPoints;
-  parts.outcomes.clear();
-  for (std::size_t leaf = parts.offers_root ? 1 : 0; leaf < leaves.size(); ++leaf) {
-    const Table& table = leaves.states[leaf].table;
-    const float to_come = reward_for(table.player, margins[leaf]);
-    // For points this is what `estimate` comes to, in far less time.
-    parts.outcomes.push_back(
-        {table.is_over() ? game.reward(table)
-         : for_points    ? game.reward(static_cast<float>(margin_so_far(table, game.rules())) + to_come, 0, 0)
-                         : game.estimate(table, to_come)});
+}
+
+void OpenSearch::select(const Forced& forced, const Poll& poll) {
+  Parts& parts = *parts_;
+  parts.refuse_waiting();
+  parts.check(forced);
+  parts.start_leaves(std::ssize(forced.roots));
+  for (std::size_t row = 0; row < forced.roots.size(); ++row) {
+    const auto own = [row](std::span<const std::int64_t> column) {
+      return column.empty() ? Leaves::kNone : static_cast<std::int32_t>(column[row]);
+    };
+    parts.add_leaf<&OpenRoot::force>({own(forced.roots), own(forced.actions), own(forced.worlds)}, poll);
   }
-  if (!parts.outcomes.empty())
-    parts.outcomes.front().moves = static_cast<int>(std::min<std::int64_t>(moves, INT32_MAX / 2));
-  std::visit([&](auto& search) { search.back_up(parts.outcomes); }, parts.search);
-  parts.roots_valued += std::exchange(parts.offers_root, false) ? 1 : 0;
-  parts.seconds += std::chrono::duration<double>(Clock::now() - parts.selected).count();
+}
+
+void OpenSearch::back_up(std::span<float> to_come, std::span<const float> priors, const Poll& poll) {
+  Parts& parts = *parts_;
+  if (!parts.pending) throw std::invalid_argument("no leaves wait for a backup: call select() first");
+  Leaves& leaves = *parts.pending;
+  if (to_come.size() != leaves.size() || (!priors.empty() && priors.size() != leaves.size() * kActions))
+    throw std::invalid_argument("a backup needs one value, and any priors one row, for each leaf");
+  check_finite(to_come, priors, leaves);
+  std::vector<float> shipped;
+  if (priors.empty() && parts.plan.options.prior) priors = shipped = network_priors(leaves, parts.plan, poll);
+  leaves.moves.resize(leaves.size());
+  for (std::size_t leaf = 0; leaf < leaves.size(); ++leaf) {
+    to_come[leaf] = parts.roots[leaves.sources[leaf].root]->back_up(
+        leaves.worlds[leaf], parts.descents[leaf], to_come[leaf],
+        priors.empty() ? priors : priors.subspan(leaf * kActions, kActions), leaves.moves[leaf]);
+  }
+  const double seconds = std::chrono::duration<double>(Clock::now() - parts.selected).count();
+  const double each = seconds / static_cast<double>(std::max<std::size_t>(leaves.size(), 1));
+  for (const Leaves::Source& source : leaves.sources) parts.roots[source.root]->seconds += each;
   parts.pending.reset();
 }
 
-void OpenSearch::follow(const View& view, const Worlds& worlds, const Poll& poll) {
+void OpenSearch::follow(std::span<const View> views, std::span<const GivenWorlds> worlds, const Poll& poll) {
   Parts& parts = *parts_;
-  const View& before = *parts.root->view;
-  require(!parts.pending, "the last leaves still wait for their backup");
-  require(!before.is_typed() && view.position.seat == before.position.seat && view.dealt == before.dealt &&
-              view.turned == before.turned && view.rules == before.rules &&
-              view.start_scores == before.start_scores && view.history.size() >= before.history.size() &&
-              std::equal(before.history.begin(), before.history.end(), view.history.begin()),
-          "a search can follow only a later view of its own player in the same deal");
-  check_turn(view);
-  std::vector<int> actions;
-  for (int step = before.history.size(); step < view.history.size(); ++step)
-    actions.push_back(id_of(view.history[step].action));
-  parts.root = std::make_unique<Root>(view, parts.agent, parts.player, worlds, poll);
-  std::visit([&](auto& search) { search.follow(actions); }, parts.search);
-  Tree& tree = parts.tree();
-  parts.priors.forget_unused(tree);
-  parts.inherited = {};
-  for (const int id : BitsOf(tree[Tree::kRoot].keys & view.legal()))
-    parts.inherited[id] = tree[tree[Tree::kRoot].child(id)];
-  parts.roots_valued = 0;
-  parts.seconds = 0;
-  parts.open_root();
-}
-
-Analysis OpenSearch::analysis() const {
-  const Parts& parts = *parts_;
-  const Actions legal = parts.root->view->legal();
-  SearchResult result = std::visit([](const auto& search) { return search.result(); }, parts.search);
-  result.iterations += parts.roots_valued;
-  for (const int id : BitsOf(legal)) {
-    const Node& node = parts.inherited[id];
-    if (node.results == 0) continue;
-    // The tree keeps no spread, so the inherited results are taken to have that of the new ones.
-    Tally& tally = result.rewards[id];
-    const double count = node.results;
-    const double variance = tally.weight > 1 ? tally.squares / tally.weight - std::pow(tally.mean(), 2)
-                                             : std::numeric_limits<double>::infinity();
-    tally.add(Tally{count, count * node.mean, count * (variance + std::pow(node.mean, 2)), count});
-    result.visits[id] += node.results;
-    result.iterations += node.results;
+  parts.refuse_waiting();
+  if (views.size() != parts.roots.size()) {
+    throw std::invalid_argument("got " + std::to_string(views.size()) + " views for " +
+                                std::to_string(parts.roots.size()) + " roots");
   }
-  if (result.visits[result.best()] == 0) result.choice = std::countr_zero(legal);
-  Analysis analysis = analysis_of(result, parts.game, legal);
-  analysis.seconds = parts.seconds;
-  return analysis;
+  std::vector<std::unique_ptr<OpenPosition>> positions = parts.positions_of(views, worlds, poll);
+  for (std::size_t root = 0; root < views.size(); ++root)
+    parts.roots[root]->follow(std::move(positions[root]));
+  parts.note_origins();
+  parts.pending.reset();
 }
 
-std::vector<TreeRow> OpenSearch::tree() const {
-  return rows_of(parts_->tree(), parts_->priors, *parts_->root->view, parts_->game, parts_->roots_valued);
+std::vector<Analysis> OpenSearch::analyses(const Poll& poll) const {
+  std::vector<Analysis> all;
+  all.reserve(parts_->roots.size());
+  for (const std::unique_ptr<OpenRoot>& root : parts_->roots) {
+    if (poll) poll();
+    all.push_back(root->analysis());
+  }
+  return all;
+}
+
+std::vector<TreeRow> OpenSearch::tree(int root) const {
+  if (root < 0 || root >= std::ssize(parts_->roots))
+    throw std::invalid_argument("there is no root " + std::to_string(root));
+  return parts_->roots[root]->tree_rows();
 }
 
 }  // namespace pinochle

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <stdexcept>
 
+#include "agents/searcher.hpp"
 #include "analysis/luck.hpp"
 #include "pinochle/notation.hpp"
 #include "pinochle/sampler.hpp"
@@ -169,6 +170,16 @@ std::vector<std::vector<Ending>> what_if(const View& view, std::span<const Actio
   return branches.endings();
 }
 
+std::vector<std::vector<Ending>> what_if(const View& view, std::span<const Action> actions,
+                                         const Sides& sides, std::span<const Deal> worlds, std::uint64_t seed,
+                                         const Poll& poll) {
+  Branches branches(view, actions, sides, poll);
+  check_fit(worlds, view);
+  for (std::size_t world = 0; world < worlds.size(); ++world)
+    branches.play(worlds[world], derive_seed(seed, world));
+  return branches.endings();
+}
+
 std::vector<std::vector<Ending>> what_if(const Deal& deal, std::span<const Action> actions,
                                          const Sides& sides, int worlds, std::uint64_t seed,
                                          const Poll& poll) {
@@ -181,6 +192,29 @@ std::vector<std::vector<Ending>> what_if(const Deal& deal, std::span<const Actio
     branches.play(with_deck(deal, deck), luck);
   }
   return branches.endings();
+}
+
+Action best_other(const View& view, Action barred, const std::shared_ptr<const Model>& model,
+                  std::uint64_t seed, const Poll& poll) {
+  constexpr int kIterations = 1000;
+  check_turn(view);
+  const Actions others = view.legal() & ~bit_of(barred);
+  if (others == 0) throw std::invalid_argument("there is no other legal action");
+  int best = std::countr_zero(others);
+  if (count_bits(others) == 1) return action_with_id(best);
+  const View whole = view.guessed(seed);
+  const Turn turn = {whole, nullptr, model, seed, poll};
+  const Decision decision(turn, Objective::kPoints, others, false);
+  if (view.position.table.in_playoff()) {
+    const SearchResult solved = solve_playoff(decision);
+    for (const int id : BitsOf(others))
+      best = solved.rewards[id].mean() > solved.rewards[best].mean() ? id : best;
+    return action_with_id(best);
+  }
+  SearchOptions options = SearchOptions::strongest();
+  options.iterations = kIterations;
+  options.ms = 0;
+  return best_of(compare_actions(decision, options, true));
 }
 
 }  // namespace pinochle

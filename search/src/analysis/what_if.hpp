@@ -25,13 +25,21 @@ struct Sides {
 };
 
 // By action, then by world. The unseen cards are dealt uniformly.
-// Both throw std::invalid_argument for an action that is not legal.
+// All throw std::invalid_argument for an action that is not legal.
 std::vector<std::vector<Ending>> what_if(const View& view, std::span<const Action> actions,
                                          const Sides& sides, int worlds, std::uint64_t seed,
+                                         const Poll& poll = nullptr);
+// In these worlds. It also throws for one that does not fit the view.
+std::vector<std::vector<Ending>> what_if(const View& view, std::span<const Action> actions,
+                                         const Sides& sides, std::span<const Deal> worlds, std::uint64_t seed,
                                          const Poll& poll = nullptr);
 // With both true hands: only the stock is shuffled.
 std::vector<std::vector<Ending>> what_if(const Deal& deal, std::span<const Action> actions,
                                          const Sides& sides, int worlds, std::uint64_t seed,
                                          const Poll& poll = nullptr);
+
+// What `champion` would play for points if this action were barred. There must be another.
+Action best_other(const View& view, Action barred, const std::shared_ptr<const Model>& model,
+                  std::uint64_t seed, const Poll& poll = nullptr);
 
 }  // namespace pinochle

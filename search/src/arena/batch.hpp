@@ -22,6 +22,9 @@ class DealBatch {
     std::vector<Deck> decks;        // or none, to shuffle
     std::vector<Scores> scores;     // for each row; or none, to start from 0-0 and ignore the target
     int threads = 1;
+    // In place of all that, a deal for each row. It is played out, its rewards count cards as they are won,
+    // and none follows it.
+    std::vector<Deal> starts = {};
   };
 
   // Rows of these belong to one deal each.
@@ -74,6 +77,7 @@ class DealBatch {
   void each_row(const Poll& poll, Work work);
   Deck deck_of(std::size_t row) const;
   void deal(std::size_t row);
+  int points(const Table& table, int seat) const;
   void deal_until_asked(std::size_t row, const Poll& poll);
   void apply(std::size_t row, Action action);
   void let_opponent_play(std::size_t row, const Poll& poll);

@@ -19,6 +19,12 @@ constexpr std::array<std::uint16_t, kSide * kSide> kChances = {
 
 }  // namespace
 
+int margin_of(const View& view) {
+  const int first =
+      margin_so_far(view.position.table, view.rules) - view.start_scores[0] + view.start_scores[1];
+  return view.position.seat == 0 ? first : -first;
+}
+
 float match_chance(float non_dealer_needs, float dealer_needs) {
   if (const float most = std::max(non_dealer_needs, dealer_needs); most > kLongest) {
     // In a longer match a lead counts for less, by the root of the length.

@@ -101,6 +101,21 @@ Halving::Estimate Halving::gain(const Comparison& found, int action, int over) c
   return {std::lerp(expected, paired.mean(), weight), std::sqrt(weight) * error};
 }
 
+ByAction Halving::policy(const Comparison& found) const {
+  constexpr double kLogOddsPerError = 1.702;  // which fits the logistic curve to the normal one
+  constexpr double kTie = -1e-3;              // the best action keeps the largest chance
+  const int leader = best(found);
+  std::uint64_t tried = only(leader);
+  ByAction logits{};
+  for (const int action : BitsOf(found.actions() & ~tried)) {
+    if (found.visits(action) == 0) continue;
+    const Estimate behind = gain(found, action, leader);
+    logits[action] = std::min(behind.mean < 0 ? kLogOddsPerError * behind.mean / behind.error : 0, kTie);
+    tried |= only(action);
+  }
+  return softmax_of(logits, tried);
+}
+
 ByAction Halving::scores(const Comparison& found) const {
   if (leader_ < 0) return options_.prior ? options_.prior->values : ByAction{};
   ByAction gains{};

@@ -1,5 +1,6 @@
 """Plays games between two sides. A user's agent has many in progress only if it has `act_batch`."""
 
+import math
 import time
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -68,6 +69,7 @@ def _played(
     ]
     in_play = Lockstep(seated, starts, terms.rules, FIRST_DEALER, terms.scores, terms.unit == "match")
     seconds = dict.fromkeys(outsiders, 0.0)  # their own, without the messages to them
+    searches: dict[int, list[Sequence[float]]] = {}  # that they reported
     (first_seat, seeds, _), number, asked = starts[0], 0, None
     try:
         for number, outsider in outsiders.items():
@@ -76,8 +78,10 @@ def _played(
             for number, outsider in outsiders.items():
                 if views[number]:
                     asked = time.perf_counter()
-                    answers, taken = outsider.answer(views[number])
+                    answers, taken, searched = outsider.answer(views[number])
                     seconds[number] += taken
+                    if searched:
+                        searches.setdefault(number, []).append(searched)
                     in_play.answer(number, answers)
     except ForfeitError as reason:
         if len(starts) > 1:
@@ -91,4 +95,15 @@ def _played(
             by_seat = list(games[index].seconds)
             by_seat[number ^ first_seat] = seconds[number] / len(starts)
             games[index] = games[index]._replace(seconds=by_seat)
+            if number in searches:
+                work = list(games[index].searches or [(0, 0, 0, 0)] * 2)
+                work[number ^ first_seat] = _share_of(searches[number], len(starts))
+                games[index] = games[index]._replace(searches=work)
     return games
+
+
+def _share_of(searches: list[Sequence[float]], games: int) -> Sequence[float]:
+    """For one of the games, in whole moves, with the same means a move."""
+    moves, iterations, seconds, processor_seconds = map(sum, zip(*searches, strict=True))
+    own = math.ceil(moves / games)
+    return own, round(iterations * own / moves), seconds * own / moves, processor_seconds * own / moves

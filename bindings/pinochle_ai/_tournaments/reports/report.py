@@ -9,8 +9,9 @@ from pinochle_ai._common import pages
 from pinochle_ai._common.intervals import Interval, Unbounded
 from pinochle_ai._tournaments.reports import tables
 from pinochle_ai._tournaments.statistics.findings import Findings, Rating
+from pinochle_ai._tournaments.statistics.searches import budget_of
 
-_FASTEST_MS = 1e-5  # where a time too short for the clock goes on the log axis
+_LEAST = 1e-5  # where a time too short for the clock goes on the log axis
 
 
 @dataclass(frozen=True)
@@ -44,10 +45,24 @@ class _Axis:
         return round(100 * (value - self.low) / (self.high - self.low), 2)
 
 
+@dataclass(frozen=True)
+class _Scatter:
+    """Agents by their Elo and by a cost, on a log axis."""
+
+    points: list[tuple[dict[str, Any], float, float]]  # each with its cost, and that as a percent
+    axis: _Axis
+
+    @classmethod
+    def of(cls, agents: list[dict[str, Any]], cost: str) -> Self:
+        logs = [(one, math.log10(max(one[cost], _LEAST))) for one in agents if one[cost] is not None]
+        axis = _Axis.covering([log for _, log in logs] or [0], step=1)
+        return cls([(one, one[cost], axis.percent(log)) for one, log in logs], axis)
+
+
 def render(findings: Findings) -> str:
     agents = _agents(findings)
     rated = [agent for agent in agents if agent["rating"]]
-    timed = [agent for agent in rated if agent["ms"] is not None and agent["rating"].elo_unbounded != "both"]
+    placed = [agent for agent in rated if agent["rating"].elo_unbounded != "both"]
     environment = pages.environment("pinochle_ai._tournaments.reports")
     environment.filters |= {"number": _number, "span": _span, "duration": _duration}
     return environment.get_template("report.html.jinja").render(
@@ -62,11 +77,11 @@ def render(findings: Findings) -> str:
         caveat=tables.ratings_caveat(findings.ratings),
         agents=agents,
         rated=rated,
-        timed=timed,
+        by_time=_Scatter.of(placed, "ms"),
+        by_iterations=_Scatter.of(placed, "iterations"),
         cells=_cells(findings),
         label=tables.label,
         elo_axis=_Axis.covering(elo for agent in rated for elo in _known_ends(agent["rating"])),
-        time_axis=_Axis.covering([agent["log_ms"] for agent in timed] or [0], step=1),
         most_points=max([1, *(sum(agent["points"]) for agent in agents if agent["points"])]),
     )
 
@@ -94,11 +109,12 @@ def _agents(findings: Findings) -> list[dict[str, Any]]:
         own = figures[name]
         *points, ms = [sum(column) / len(own) for column in zip(*own, strict=True)] or [None]
         agent = findings.config["agents"][names.index(name)]
+        searches = findings.searches.get(names.index(name))
         agents.append(
             agent
             | {"place": place, "label": tables.label(name, agent["cheats"]), "rating": ratings.get(name)}
-            | {"searches": findings.searches.get(names.index(name))}
-            | {"points": points, "ms": ms, "log_ms": math.log10(max(ms or 0, _FASTEST_MS))}
+            | {"searches": searches, "budget": budget_of(agent), "points": points, "ms": ms}
+            | {"iterations": (searches.iterations_per_move or None) if searches else None}
         )
     return agents
 

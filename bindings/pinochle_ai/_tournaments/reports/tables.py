@@ -12,6 +12,7 @@ from rich.text import Text
 from pinochle_ai._common.intervals import Interval, Unbounded
 from pinochle_ai._common.text import printable
 from pinochle_ai._tournaments.statistics.findings import Findings, Rating
+from pinochle_ai._tournaments.statistics.searches import budget_of
 
 _WIDTH_OF_A_FILE = 200
 _MOST_PAIRINGS = 300  # 25 agents
@@ -58,7 +59,7 @@ def summary(findings: Findings) -> RenderableType:
             Text(f"Joint Elo above {printable(anchor_of(ratings))}. {ratings_caveat(ratings)}".strip()),
             _ratings(ratings),
         ]
-    if any(findings.config["agents"][agent]["options"].get("ms") for agent in findings.searches):
+    if any(budget_of(findings.config["agents"][agent]) for agent in findings.searches):
         parts.append(_searches(findings))
     if findings.forfeits:
         parts.append(_forfeits(findings))
@@ -180,7 +181,7 @@ def _searches(findings: Findings) -> Table:
     rows = table("Search", "Budget, ms", "Iterations a move", "Processor ms a move")
     for number, own in sorted(findings.searches.items()):
         agent = findings.config["agents"][number]
-        budget = f"{ms:g}" if (ms := agent["options"].get("ms")) else "-"
+        budget = f"{ms:g}" if (ms := budget_of(agent)) else "-"
         figures = f"{own.iterations_per_move:,.0f}", f"{own.processor_ms_per_move:,.2f}"
         rows.add_row(Text(label(agent["name"], agent["cheats"])), budget, *figures)
     return rows

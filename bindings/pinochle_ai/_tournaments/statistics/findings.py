@@ -10,7 +10,7 @@ from pinochle_ai._common.intervals import SWING, Estimate, Interval, Unbounded, 
 from pinochle_ai._common.text import printable
 from pinochle_ai._storage.store import Run, Store, forfeit_points
 from pinochle_ai._tournaments.statistics.ratings import Dependence, best_anchor, fit
-from pinochle_ai._tournaments.statistics.searches import Searches, searches_in
+from pinochle_ai._tournaments.statistics.searches import Searches, budget_of, searches_in
 
 _MOST_REASONS = 5
 
@@ -22,7 +22,7 @@ class Pairing:
     `forfeited` counts the games that each gave up. In the points, each is the worst possible deal.
     After a clean sweep, `elo_unbounded` and `nelo_unbounded` name the end that the games do not set.
     `points_less_luck` is None unless every pair's luck has been worked out. `iterations_per_move` and
-    `processor_ms_per_move` are for the moves that a built-in agent searched.
+    `processor_ms_per_move` are for the moves that an agent searched.
     """
 
     a: str
@@ -131,9 +131,7 @@ class Findings:
 
     def time_warnings(self) -> list[str]:
         agents = ((self.config["agents"][number], own) for number, own in sorted(self.searches.items()))
-        return [
-            text for agent, own in agents for text in own.warnings(agent["name"], agent["options"].get("ms"))
-        ]
+        return [text for agent, own in agents for text in own.warnings(agent["name"], budget_of(agent))]
 
 
 def _unit(store: Store) -> str:

@@ -1,6 +1,7 @@
-"""What the built-in searches did with their budgets."""
+"""What the searches did with their budgets."""
 
-from typing import NamedTuple
+from collections.abc import Mapping
+from typing import Any, NamedTuple
 
 from pinochle_ai._storage.store import Store
 
@@ -26,9 +27,9 @@ class Searches(NamedTuple):
     def plus(self, other: "Searches | None") -> "Searches":
         return Searches(*(one + more for one, more in zip(self, other, strict=True))) if other else self
 
-    def warnings(self, name: str, budget_ms: object) -> list[str]:
+    def warnings(self, name: str, budget_ms: float | None) -> list[str]:
         """Of what makes a comparison at equal time unfair."""
-        if not isinstance(budget_ms, int | float) or not budget_ms or self.seconds < _FEWEST_SECONDS:
+        if not budget_ms or self.seconds < _FEWEST_SECONDS:
             return []
         found, ms = [], 1000 * self.seconds / self.moves
         if ms > _MOST_OVERRUN * budget_ms:
@@ -39,6 +40,12 @@ class Searches(NamedTuple):
                 "With fewer workers or threads it searches more"
             )
         return found
+
+
+def budget_of(agent: Mapping[str, Any]) -> float | None:
+    """In milliseconds a move. A user's option may have the same name and another meaning."""
+    ms = None if agent.get("checksum") else agent["options"].get("ms")
+    return ms if ms and isinstance(ms, int | float) else None
 
 
 def searches_in(store: Store, pairing: int, stop: int) -> tuple[Searches | None, ...]:

@@ -3,7 +3,7 @@
 
 #include <cstdint>
 
-#include "pinochle/table.hpp"
+#include "pinochle/view.hpp"
 
 namespace pinochle {
 
@@ -24,6 +24,10 @@ constexpr int points_so_far(const Table& table, int seat, const Rules& rules) {
 constexpr int margin_so_far(const Table& table, const Rules& rules) {
   return points_so_far(table, 0, rules) - points_so_far(table, 1, rules);
 }
+
+// The player's points less the opponent's in this deal so far, cards won included. A *margin to come* is
+// always this at the end of the deal, played out whatever the target, less this now.
+int margin_of(const View& view);
 
 // The chance that the next deal's non-dealer wins the match, from the points that each player still needs.
 float match_chance(float non_dealer_needs, float dealer_needs);

@@ -1,6 +1,7 @@
 // A way to choose actions. Agent gives a Player its seed and its networks, and checks what it is shown.
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <memory>
 #include <string_view>
@@ -30,7 +31,12 @@ struct Analysis {
   std::int64_t nodes = 0;
   int depth = 0;
   double seconds = 0;
+  std::array<float, kActions> policy{};  // by action id: the chances that a learner should aim for
+  double margin = 0;                     // the part of each value that was won before; zero for the match
 };
+
+// By action id: the values less that margin, and NaN for an action that was not tried.
+std::array<float, kActions> values_to_come(const Analysis& analysis);
 
 // All that a player has for one decision.
 struct Turn {

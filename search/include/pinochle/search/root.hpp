@@ -85,6 +85,9 @@ class Halving final : public SequentialHalving {
 
   Round next(const Comparison& found, const Timer& timer) override;
 
+  // Each action's odds against the best one are about the odds that it is really the better of the two.
+  ByAction policy(const Comparison& found) const override;
+
   struct Estimate {
     double mean = 0;
     double error = 0;  // the standard error that more worlds would take away

@@ -39,20 +39,20 @@ Tree tree_for(const Rule& rule, std::size_t most_bytes) {
 
 }  // namespace detail
 
+// The way to one leaf.
+struct Descent {
+  static constexpr int kAnyAction = -1;
+
+  Path path;
+  int first_action = 0;
+  int searcher = 0;
+  int moves = 0;
+};
+
 // Calls of `select` and `back_up` must take turns. The game must outlive this object.
 template <Game G, class Rule = Ucb1>
 class Stepwise {
  public:
-  // The way to one leaf.
-  struct Descent {
-    Path path;
-    int first_action = 0;
-    int last_action = 0;  // the path lacks this step if the tree was full
-    int last_player = 0;
-    int searcher = 0;
-    int moves = 0;
-  };
-
   // `options.batch` is not used.
   explicit Stepwise(const G& game, const TreeOptions<Rule>& options = {})
       : game_(game), options_(options), tree_(detail::tree_for(options.selection, options.most_bytes)) {}
@@ -63,7 +63,7 @@ class Stepwise {
     leaves_.clear();
     if (std::ssize(descents_) < count) descents_.resize(count);
     for (int i = 0; i < count; ++i)
-      descend(leaves_.emplace_back(sampler(rng)), descents_[i], kAnyAction, rng);
+      descend(leaves_.emplace_back(sampler(rng)), descents_[i], Descent::kAnyAction, rng);
     return leaves_;
   }
 
@@ -80,13 +80,37 @@ class Stepwise {
 
   // One outcome for each of the latest leaves.
   void back_up(std::span<const Outcome> outcomes) {
-    for (std::size_t i = 0; i < outcomes.size(); ++i) {
-      Descent& descent = descents_[i];
-      descent.path.back_up(tree_, outcomes[i], options_.selection);
-      result_.count(descent.first_action, reward_for(descent.searcher, outcomes[i].reward));
-      result_.moves += descent.moves + outcomes[i].moves;
-      result_.depth = std::max(result_.depth, descent.moves);
+    for (std::size_t i = 0; i < outcomes.size(); ++i) back_up(descents_[i], outcomes[i]);
+  }
+
+  // The same a leaf at a time, for a caller who keeps the leaves of many searches. The world becomes the
+  // leaf.
+  [[gnu::flatten]] void descend(typename G::State& state, Descent& descent, int root_action, Rng& rng) {
+    Path& path = descent.path;
+    path.restart();
+    descent.searcher = game_.player(state);
+    descent.moves = 0;
+    for (std::uint64_t legal = game_.legal(state); legal != 0; legal = game_.legal(state)) {
+      const bool is_given = descent.moves == 0 && root_action != Descent::kAnyAction;
+      const int action = is_given ? root_action : path.choose(tree_, state, legal, options_.selection, rng);
+      if (descent.moves == 0) descent.first_action = action;
+      path.follow(tree_, action, game_.player(state));
+      if constexpr (requires { game_.secret(state, action, 0); }) {
+        const int secret = options_.splits_by_secrets ? game_.secret(state, action, descent.searcher) : -1;
+        if (secret >= 0 && path.in_tree()) path.follow(tree_, secret, descent.searcher);
+      }
+      game_.apply(state, action);
+      if (++descent.moves >= options_.depth || !path.in_tree() ||
+          tree_[path.node()].visits <= options_.expand)
+        break;
     }
+  }
+
+  void back_up(Descent& descent, const Outcome& outcome) {
+    descent.path.back_up(tree_, outcome, options_.selection);
+    result_.count(descent.first_action, reward_for(descent.searcher, outcome.reward));
+    result_.moves += descent.moves + outcome.moves;
+    result_.depth = std::max(result_.depth, descent.moves);
     result_.nodes = tree_.size();
   }
 
@@ -109,8 +133,6 @@ class Stepwise {
   Tree& tree() { return tree_; }
 
  private:
-  static constexpr int kAnyAction = -1;
-
   template <class ActionOf>
   std::span<typename G::State> descend_all(std::span<const typename G::State> worlds, ActionOf action_of,
                                            Rng& rng) {
@@ -118,29 +140,6 @@ class Stepwise {
     if (descents_.size() < worlds.size()) descents_.resize(worlds.size());
     for (std::size_t i = 0; i < worlds.size(); ++i) descend(leaves_[i], descents_[i], action_of(i), rng);
     return leaves_;
-  }
-
-  [[gnu::flatten]] void descend(typename G::State& state, Descent& descent, int root_action, Rng& rng) {
-    Path& path = descent.path;
-    path.restart();
-    descent.searcher = game_.player(state);
-    descent.moves = 0;
-    for (std::uint64_t legal = game_.legal(state); legal != 0; legal = game_.legal(state)) {
-      const bool is_given = descent.moves == 0 && root_action != kAnyAction;
-      const int action = is_given ? root_action : path.choose(tree_, state, legal, options_.selection, rng);
-      if (descent.moves == 0) descent.first_action = action;
-      descent.last_action = action;
-      descent.last_player = game_.player(state);
-      path.follow(tree_, action, descent.last_player);
-      if constexpr (requires { game_.secret(state, action, 0); }) {
-        const int secret = options_.splits_by_secrets ? game_.secret(state, action, descent.searcher) : -1;
-        if (secret >= 0 && path.in_tree()) path.follow(tree_, secret, descent.searcher);
-      }
-      game_.apply(state, action);
-      if (++descent.moves >= options_.depth || !path.in_tree() ||
-          tree_[path.node()].visits <= options_.expand)
-        break;
-    }
   }
 
   const G& game_;

@@ -31,6 +31,7 @@ void solve_last_draw(const Decision& decision, const SearchOptions& options,
       std::ranges::count_if(order, [&](int action) { return result.rewards[action].mean() >= bar; });
   // An analysis solves the others too, but only to show their values.
   if (!decision.wants_values) order.resize(contenders > 1 ? contenders : 0);
+  result.policy = {};  // it went by the estimates
   Rng unused(0);
   double top = -std::numeric_limits<double>::infinity();
   for (int place = 0; const int action : order) {

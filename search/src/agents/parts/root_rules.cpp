@@ -65,18 +65,21 @@ double reward_of_point(const Decision& decision) {
   return std::max((game.estimate(table, kShift) - game.estimate(table, -kShift)) / (2 * kShift), kLeast);
 }
 
+std::unique_ptr<RootRule> gumbel_for(const Decision& decision, const SearchOptions& options,
+                                     const ByAction& logits, std::optional<double> value) {
+  GumbelOptions gumbel = {.logits = logits, .value = value};
+  if (options.considered > 0) gumbel.considered = options.considered;
+  // One rollout each is the least that a round can do.
+  if (options.iterations > 0) gumbel.considered = std::min(gumbel.considered, options.iterations);
+  Rng rng(~decision.seed);
+  return std::make_unique<Gumbel>(gumbel, rng);
+}
+
 std::unique_ptr<RootRule> root_rule_for(const Decision& decision, const SearchOptions& options, bool covers) {
   const Table& table = decision.position.table;
   const bool has_prior = options.prior && !table.in_playoff();
   const Opinion opinion = has_prior ? opinion_of(decision) : Opinion();
-  if (options.root == RootChoice::kGumbel) {
-    GumbelOptions gumbel = {.logits = opinion.logits};
-    if (options.considered > 0) gumbel.considered = options.considered;
-    // One rollout each is the least that a round can do.
-    if (options.iterations > 0) gumbel.considered = std::min(gumbel.considered, options.iterations);
-    Rng rng(~decision.seed);
-    return std::make_unique<Gumbel>(gumbel, rng);
-  }
+  if (options.root == RootChoice::kGumbel) return gumbel_for(decision, options, opinion.logits);
   HalvingOptions halving = {.halves = !covers};
   if (has_prior) {
     const double point = reward_of_point(decision);

@@ -59,7 +59,8 @@ State WorldSource::operator()(Rng& rng) {
   // Multiples of the golden ratio leave no long gaps.
   const double turns = static_cast<double>(++served_) * std::numbers::phi;
   const double place = (turns - std::floor(turns)) * running_weights_.back();
-  return list_[std::ranges::lower_bound(running_weights_, place) - running_weights_.begin()].state;
+  place_ = std::ranges::lower_bound(running_weights_, place) - running_weights_.begin();
+  return list_[place_].state;
 }
 
 const WeightedWorld* WorldSource::next(bool once, Rng& rng) {

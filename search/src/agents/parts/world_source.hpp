@@ -45,6 +45,8 @@ class WorldSource {
   // The whole list if it has at most `count` worlds, else that many samples.
   std::vector<WeightedWorld> take(int count, Rng& rng);
 
+  // The place in the list of the world that `operator()` gave last.
+  std::size_t latest_place() const { return place_; }
   bool is_uniform() const { return list_.empty() && !belief_ && !particles_; }
 
  private:
@@ -56,6 +58,7 @@ class WorldSource {
   std::unique_ptr<ParticleSource> particles_;
   WeightedWorld latest_;
   std::size_t served_ = 0;
+  std::size_t place_ = 0;
 };
 
 }  // namespace pinochle
