@@ -1,4 +1,4 @@
-"""How fast searches and rollouts driven from Python are, beside the built-in ones. It needs Numba and PyTorch.
+"""How fast searches and rollouts are from Python, beside the built-in ones. It needs Numba and PyTorch.
 
 With --against PYTHON, also times each built-in agent beside that interpreter's build.
 """

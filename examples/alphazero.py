@@ -37,7 +37,7 @@ class Network(nn.Module):
     def forward(self, observations: Tensor, hidden: Tensor | None = None) -> Tensor:
         """42 outputs: one for each card, and then one for each declaration."""
         cards = observations[:, :336] if hidden is None else torch.cat([observations[:, :336], hidden], 1)
-        cards = cards.unflatten(1, (-1, 4, 6)).transpose(1, 2).flatten(2).float()
+        cards = cards.reshape(len(cards), -1, 4, 6).transpose(1, 2).flatten(2).float()
         trump = observations[:, 336:340, None].float()
         phase, trick = observations[:, 340:346].float(), observations[:, 346:347]
         clock = torch.cat([trick / 12, trick >= 9, trick >= 10, trick >= 11, trick >= 12], 1)
@@ -82,7 +82,7 @@ class Learner:
 
     @torch.no_grad()
     def values(self, observations: Array, hidden: Array) -> Array:
-        return POINTS * self.value(observations, hidden).numpy()
+        return (POINTS * self.value(observations, hidden)).numpy()
 
     @torch.no_grad()
     def priors(self, observations: Array, legal: Array) -> Array:
@@ -91,7 +91,7 @@ class Learner:
     def learn(self, data: list[Array], rate: float) -> None:
         self.optimiser.param_groups[0]["lr"] = rate
         count = len(data[0])
-        for rows in torch.cat([torch.randperm(count) for _ in range(EPOCHS)]).split(BATCH):
+        for rows in torch.split(torch.cat([torch.randperm(count) for _ in range(EPOCHS)]), BATCH):
             observations, legal, hidden, policy, to_come = (column[rows.tolist()] for column in data)
             loss = nn.functional.cross_entropy(self.player.logits(observations, legal), torch.tensor(policy))
             loss += nn.functional.mse_loss(self.value(observations, hidden), torch.tensor(to_come / POINTS))

@@ -4,6 +4,7 @@ It needs Matplotlib, and writes own_root_rule.png.
 """
 
 import argparse
+from collections.abc import Callable
 from functools import partial
 
 import numpy as np
@@ -64,10 +65,14 @@ def main() -> None:
     parser.add_argument("--positions", type=int, default=300)
     views = [position(seed) for seed in range(parser.parse_args().positions)]
     lost = np.array([losses(view) for view in views])
-    rules = {"UCB1": partial(built_in, "select"), "halving": partial(built_in, "halving")}
+    rules: dict[str, Callable[[list[pa.View], int], list[int]]] = {
+        "UCB1": partial(built_in, "select"),
+        "halving": partial(built_in, "halving"),
+        "racing": racing,
+    }
     figure = Figure(figsize=(6, 3.5), layout="constrained")
     axes = figure.subplots()
-    for name, rule in {**rules, "racing": partial(racing)}.items():
+    for name, rule in rules.items():
         regrets = np.array([lost[np.arange(len(views)), rule(views, budget)] for budget in BUDGETS])
         errors = 1.96 * regrets.std(1, ddof=1) / np.sqrt(len(views))
         axes.errorbar(BUDGETS, regrets.mean(1), errors, marker="o", capsize=2, label=name)

@@ -43,7 +43,8 @@ std::string without_recall(const std::string& text) {
   std::string kept;
   for (const auto& [name, value] : Spec::settings_as_typed(text.substr(text.find(':') + 1))) {
     if (name == "recall" && had_none) kept += ",particles=0";
-    if (name != "recall" && !(name == "particles" && had_none)) kept += "," + name + "=" + value;
+    if (name != "recall" && !(name == "particles" && had_none))
+      kept.append(",").append(name).append("=").append(value);
   }
   return spec.name + ":" + kept.substr(std::min<std::size_t>(1, kept.size()));
 }

@@ -228,6 +228,7 @@ def test_a_pickle_of_format_2_goes_on():
     ("deals", "error", "cause"),
     [
         ([], ValueError, "empty"),
+        (pa.Deal(1), TypeError, "a list of Deals"),
         ([pa.Deal(1), pa.Deal(1).view(0)], TypeError, "deal 1 must be a Deal"),
         ([pa.Deal(1), pa.Deal(1, rules="classic")], ValueError, "deal 1 has other rules"),
     ],

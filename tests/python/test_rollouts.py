@@ -71,6 +71,7 @@ def test_rollouts_agree_with_a_flat_search():
         (lambda: pa.rollouts(WORLDS, []), ValueError, "empty"),
         (lambda: pa.rollouts([WORLDS[0], VIEW]), TypeError, r"worlds\[1\] must be a Deal"),
         (lambda: pa.rollouts(WORLDS[0]), TypeError, "list of Deals"),
+        (lambda: pa.rollouts(WORLDS, weights=np.ones(40)), TypeError, "networks' file"),
         (lambda: pa.rollouts(WORLDS, how="mast"), ValueError, "unknown rollout"),
         (lambda: pa.rollouts(WORLDS, how="network", weights="standard-1"), ValueError, "no large networks"),
         (lambda: pa.rollouts(WORLDS, how="greedy", weights="standard-1"), ValueError, "use no network"),

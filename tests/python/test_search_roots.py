@@ -1,5 +1,6 @@
 """A driven search with many roots, with each root rule, and with the caller's own."""
 
+import itertools
 import pickle
 
 import numpy as np
@@ -81,6 +82,17 @@ def test_a_flat_search_finds_the_same_in_batches_of_any_size(root):
     assert others == [one, one]
 
 
+@pytest.mark.parametrize("iterations", [1, 30, 64, 300])
+def test_halvings_policy_is_better_than_an_even_one_at_any_budget(iterations):
+    search = pa.Search(views_of([1, 2], 3), f"ismcts:root=halving,iterations={iterations},depth=1", 1)
+    gains = []
+    for found in finished(search, value=lambda leaves: leaves.value()).analyses():
+        gains.append(np.nansum(found.policy * found.values) - np.nanmean(found.values))
+        for one, other in itertools.permutations(found.actions, 2):
+            assert one.visits >= other.visits or found.policy[one.action] <= found.policy[other.action]
+    assert np.mean(gains) > 3
+
+
 def test_gumbel_samples_the_callers_prior_and_improves_on_it():
     prior = np.zeros(42)
     prior[LEGAL[:3]] = 0.7, 0.2, 0.1
@@ -148,6 +160,14 @@ def test_a_leafs_deal_shows_what_the_leaf_does_and_plays_on_to_the_same_margin(r
     assert pa.rollouts(deals, how="greedy").tolist() == leaves.rollout("greedy").tolist()
 
 
+def test_a_leafs_deal_goes_on_where_a_running_count_passes_the_target_and_is_rounded_back():
+    deal, greedy = pa.Deal(31, rules="american", scores=(689, 689)), pa.agent("greedy")
+    while (view := deal.view(deal.player)).trick < 22:
+        deal.apply(greedy.act(view))
+    leaves = pa.Search(view, seed=1).select(20)
+    assert (pa.BatchEnv.from_deals(leaves.deals()).reset().observations == leaves.observations).all()
+
+
 def test_a_world_that_a_meld_has_ruled_out_is_not_searched():
     """Under `fresh_card`, which copy was laid down can show that the player held no other."""
     views = [view for view in views_of(range(300), 4, rules="fresh_card=on") if 5 < view.trick < 13]
@@ -190,6 +210,7 @@ def test_a_bad_row_is_named_and_changes_nothing(terms, error, cause):
         (lambda: pa.Search([VIEW, pa.Deal(1).view(1)]), ValueError, "root 1: .* not their turn"),
         (lambda: pa.Search([VIEW] * 2, worlds=[[pa.Deal(1)], [pa.Deal(2)]]), ValueError, "root 1: world 0"),
         (lambda: pa.Search([VIEW] * 2, worlds=[[pa.Deal(1)]]), ValueError, "each of the 2 views"),
+        (lambda: pa.Search([VIEW], worlds=50), TypeError, "worlds must be a list of lists"),
         (lambda: pa.Search([VIEW], worlds=[pa.Deal(1)]), TypeError, "root 0's worlds must be a list"),
         (lambda: pa.Search(VIEW, worlds=[pa.Deal(1, rules="american")]), ValueError, "does not fit"),
         (lambda: pa.Search([VIEW] * 2).analysis(), ValueError, r"analyses\(\)"),

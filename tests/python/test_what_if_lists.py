@@ -26,6 +26,14 @@ def test_the_interval_of_many_positions_is_over_their_own_gains():
     assert found.gain_interval[1] - found.gain == pytest.approx(error, rel=0.1)
 
 
+def test_a_few_playoffs_that_show_no_gain_do_not_rule_one_out():
+    views = [view for view in views_of(range(9), 1) if view.trick == 23 and len(view.legal_actions()) > 1]
+    level = [view for view in views if pa.what_if(view, view.legal_actions()[0], worlds=2).gain == 0][:3]
+    found = pa.what_if(level, [view.legal_actions()[0] for view in level], worlds=2)
+    assert found.gains == (0, 0, 0)
+    assert found.gain_interval[1] > 20
+
+
 def test_a_list_of_one_is_that_position_and_a_repeat_gets_other_worlds():
     alone = pa.what_if(VIEW, FIRST, LAST, agent="greedy", worlds=20)
     assert pa.what_if([VIEW], FIRST, LAST, agent="greedy", worlds=20) == alone

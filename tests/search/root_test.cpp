@@ -34,7 +34,7 @@ Arms::State wild(Rng& rng) { return {100 * rng.fraction()}; }
 template <class Root>
 SearchResult pull(const Arms& game, Arms::State (*sampler)(Rng&), const Budget& budget, Root root) {
   Rng rng(1);
-  return ismcts(game, sampler, random_rollout(game), budget, rng, TreeOptions<>{}, root);
+  return ismcts(game, sampler, random_rollout(game), budget, rng, TreeOptions<>{}, std::move(root));
 }
 
 std::vector<std::int64_t> visits_of(const SearchResult& result, int actions) {

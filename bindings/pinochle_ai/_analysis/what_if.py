@@ -100,7 +100,8 @@ def what_if(
             found.append(position.play(sides, bool(luck)))
     means = [_Endings.mean(samples) for samples in found]
     samples = found[0] if len(found) == 1 else means
-    chancy = any(position.is_chancy for position in positions)
+    # An action cannot differ from itself. Once nothing is left to draw, only another position can surprise.
+    chancy = any(one.action != one.other and (one.trick < 12 or len(positions) > 1) for one in positions)
     gain = mean_of((one.margin - one.other_margin for one in samples), chancy * SWING)
     win_gain = mean_of((one.chance - one.other_chance for one in samples), chancy * _WIN_SWING)
     mean = _Endings.mean(samples)
@@ -117,7 +118,7 @@ def what_if(
 
 
 class _Position:
-    """Checked before any is played."""
+    """The actions of all are checked before any is played."""
 
     def __init__(self, start: object, action: Any, other: Any, worlds: Any, infers: bool, seed: int) -> None:
         if not isinstance(start, View | Deal):
@@ -134,20 +135,19 @@ class _Position:
         self._view = start if isinstance(start, View) else start.view(start.player)
         if not (legal := self._view.legal_actions()):
             raise ValueError("the deal is over" if start.is_over else "it is not this player's turn")
-        self._action = Action(action)
-        for one in [self._action] + ([] if other is None else [Action(other)]):
+        self.action = Action(action)
+        for one in [self.action] + ([] if other is None else [Action(other)]):
             if one not in legal:
                 raise ValueError(f"{one} is not legal: choose from {' '.join(map(str, legal))}")
-        self.other = best_other(self._view, self._action, seed) if other is None else Action(other)
-        # No world can hold a surprise once nothing is left to draw, nor can an action differ from itself.
-        self.is_chancy = self._view.trick < 12 and self._action != self.other
+        self.other = best_other(self._view, self.action, seed) if other is None else Action(other)
+        self.trick = self._view.trick
 
     def play(self, sides: tuple[Any, Any], luck: bool) -> list[_Endings]:
         """Independent samples."""
 
         def endings(worlds: int | list[Deal], seed: int) -> list[_Endings]:
             first, second = what_if_endings(
-                self._start, [self._action, self.other], *sides, worlds, seed, luck
+                self._start, [self.action, self.other], *sides, worlds, seed, luck
             )
             return list(map(_Endings, *first, *second))
 

@@ -20,11 +20,15 @@ def numbers(given: ArrayLike, what: str, shape: tuple[int, ...]) -> NDArray[Any]
     return array
 
 
-def actions_in(given: Iterable[ActionLike]) -> list[Action]:
+def listed(given: object, what: str, items: str) -> list[Any]:
     if isinstance(given, str) or not isinstance(given, Iterable):
-        raise TypeError(f"actions must be a list of actions, not {given!r}")
+        raise TypeError(f"{what} must be a list of {items}, not {type(given).__name__}")
+    return list(given)
+
+
+def actions_in(given: Iterable[ActionLike]) -> list[Action]:
     actions = []
-    for row, action in enumerate(given):
+    for row, action in enumerate(listed(given, "actions", "actions")):
         try:
             actions.append(Action(action))
         except (TypeError, ValueError) as error:

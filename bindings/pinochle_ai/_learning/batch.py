@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from pinochle_ai._engine import Agent, Card, Deal, DealBatch, Rules
+from pinochle_ai._learning.arguments import listed
 
 _PICKLE_FORMAT = 2
 
@@ -99,7 +100,7 @@ class BatchEnv:
         The rewards count cards as they are won, so that they add up to the margin to come. A deal that has
         ended stays `done`, shows `pass` as legal and ignores its action. `reset` starts them all again.
         """
-        starts = list(deals)
+        starts = listed(deals, "deals", "Deals")
         for row, deal in enumerate(starts):
             if not isinstance(deal, Deal):
                 raise TypeError(f"deal {row} must be a Deal, not {type(deal).__name__}")

@@ -37,6 +37,8 @@ def rollouts(
     forced = [] if actions is None else actions_in(actions)
     if actions is not None and not forced:
         raise ValueError("actions is empty")
+    if not isinstance(weights, str | os.PathLike | None):
+        raise TypeError(f"weights names the networks' file, and is no {type(weights).__name__}")
     networks = networks_for(how, weights or "")
     if weights and not networks:
         raise ValueError(f"weights are given, but {how} rollouts use no network")

@@ -12,7 +12,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from pinochle_ai._agents.specs import changed_options, named_options
 from pinochle_ai._engine import Agent, Analysis, Deal, OpenSearch, View
-from pinochle_ai._learning.arguments import ActionLike, actions_in, numbers
+from pinochle_ai._learning.arguments import ActionLike, actions_in, listed, numbers
 from pinochle_ai._learning.leaves import Leaves
 from pinochle_ai._learning.rollouts import networks_for
 from pinochle_ai._learning.tree import Tree
@@ -161,17 +161,15 @@ def _roots(view: Any, worlds: Any, weights: Any) -> tuple[list[View], list[tuple
         return views, []
     if not is_list:
         return views, [_weighted(worlds, weights, "")]
-    lists = list(worlds)
-    rows = [None] * len(lists) if weights is None else list(weights)
+    lists = listed(worlds, "worlds", "lists of Deals")
+    rows = [None] * len(lists) if weights is None else listed(weights, "weights", "lists of numbers")
     if not len(views) == len(lists) == len(rows):
         raise ValueError(f"each of the {len(views):,} views needs a list of worlds, and of any weights")
     return views, [_weighted(*both, f"root {n}'s ") for n, both in enumerate(zip(lists, rows, strict=True))]
 
 
 def _weighted(worlds: object, weights: ArrayLike | None, whose: str) -> tuple[list[Deal], list[float]]:
-    if not isinstance(worlds, Iterable):
-        raise TypeError(f"{whose}worlds must be a list of Deals, not {type(worlds).__name__}")
-    if not (deals := list(worlds)):
+    if not (deals := listed(worlds, f"{whose}worlds", "Deals")):
         raise ValueError(f"{whose}worlds is empty")
     if weights is None:
         return deals, []

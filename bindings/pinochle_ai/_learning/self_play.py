@@ -47,8 +47,9 @@ class SelfPlay:
     def save(self, path: str | os.PathLike[str]) -> None:
         """As a compressed .npz file, which `numpy.load` reads."""
         contents = {field.name: getattr(self, field.name) for field in fields(self)}
+        contents |= {"format": _FORMAT, "seed": np.uint64(self.seed)}
         with replacing(Path(path).expanduser()) as draft, draft.open("wb") as file:
-            np.savez_compressed(file, format=_FORMAT, **contents | {"seed": np.uint64(self.seed)})
+            np.savez_compressed(file, **contents)
 
     def __repr__(self) -> str:
         return f"<SelfPlay: {len(self):,} actions of deals {self.deals[0]:,} to {self.deals[-1]:,}>"

@@ -95,14 +95,18 @@ std::vector<Deal> Leaves::deals(const Poll& poll) const {
       throw std::invalid_argument("root " + std::to_string(sources[leaf].root) +
                                   " is a typed position, so no whole deal stands behind its leaves");
     }
+    const Deck deck = deck_of(*this, leaf);
+    const auto replayed = [&](int target) {
+      Rules rules = view.rules;
+      rules.target = target;
+      Deal deal(deck, rules, view.position.table.dealer, view.start_scores);
+      for (int step = 0; step < world.trail.size() && !deal.is_over(); ++step)
+        deal.apply(world.trail.action(step));
+      return deal;
+    };
     // A search for points plays on past the target, where a Deal would end.
-    Rules rules = view.rules;
-    for (const int seat : {0, 1}) {
-      const int score = world.state.table.scores[seat] + origin(leaf).uncounted[seat];
-      if (score >= view.rules.target && world.state.table.winner == Table::kNobody) rules.target = kMaxTarget;
-    }
-    Deal& deal = all.emplace_back(deck_of(*this, leaf), rules, view.position.table.dealer, view.start_scores);
-    for (int step = 0; step < world.trail.size(); ++step) deal.apply(world.trail.action(step));
+    const Deal deal = replayed(view.rules.target);
+    all.push_back(deal.state().table.winner == world.state.table.winner ? deal : replayed(kMaxTarget));
   });
   return all;
 }

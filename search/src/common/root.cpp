@@ -105,15 +105,27 @@ ByAction Halving::policy(const Comparison& found) const {
   constexpr double kLogOddsPerError = 1.702;  // which fits the logistic curve to the normal one
   constexpr double kTie = -1e-3;              // the best action keeps the largest chance
   const int leader = best(found);
-  std::uint64_t tried = only(leader);
-  ByAction logits{};
-  for (const int action : BitsOf(found.actions() & ~tried)) {
-    if (found.visits(action) == 0) continue;
-    const Estimate behind = gain(found, action, leader);
-    logits[action] = std::min(behind.mean < 0 ? kLogOddsPerError * behind.mean / behind.error : 0, kTie);
-    tried |= only(action);
+  std::uint64_t others = 0;
+  Tally all;
+  for (const int action : BitsOf(found.actions() & ~only(leader))) {
+    others |= found.visits(action) > 0 ? only(action) : 0;
+    all.add(found.gain(action, leader));
   }
-  return softmax_of(logits, tried);
+  ByAction own{};
+  for (const int action : BitsOf(others)) {
+    const Estimate behind = gain(found, action, leader);
+    // One world shows no spread, so that of all the differences stands in.
+    const double error = std::isinf(behind.error) ? std::sqrt(all.squares / all.weight) : behind.error;
+    own[action] = std::min(behind.mean < 0 ? kLogOddsPerError * behind.mean / error : 0, kTie);
+  }
+  // An action must not gain by having been dropped before much was known of it.
+  ByAction logits = own;
+  for (const int action : BitsOf(others)) {
+    for (const int other : BitsOf(others)) {
+      if (found.visits(other) > found.visits(action)) logits[action] = std::min(logits[action], own[other]);
+    }
+  }
+  return softmax_of(logits, others | only(leader));
 }
 
 ByAction Halving::scores(const Comparison& found) const {

@@ -148,11 +148,11 @@ class Forest {
     }
     // Counts them as available.
     void offer(std::uint32_t slots) {
-      constexpr int kWidth = std::min(8, simd::kNativeLanes);
-      for (int first = 0; first < kFaces; first += kWidth) {
-        simd::Vector<kWidth> counts;
+      constexpr int kAtOnce = std::min(8, simd::kNativeLanes);
+      for (int first = 0; first < kFaces; first += kAtOnce) {
+        simd::Vector<kAtOnce> counts;
         std::memcpy(&counts, &availabilities[first], sizeof counts);
-        counts -= simd::mask_of<simd::Vector<kWidth>>(slots >> first);
+        counts -= simd::mask_of<simd::Vector<kAtOnce>>(slots >> first);
         std::memcpy(&availabilities[first], &counts, sizeof counts);
       }
     }

@@ -7,10 +7,14 @@ namespace pinochle {
 namespace {
 
 template <class Context>
-auto learning(const EpisodicGame& game, double epsilon, Rng& rng) {
-  return [rollout = LearningRollout<EpisodicGame, Context>(game, static_cast<float>(epsilon), rng)](
-             State& state, Rng& luck) mutable __attribute__((flatten)) { return rollout(state, luck); };
-}
+struct Learning {
+  Learning(const EpisodicGame& game, double epsilon, Rng& rng)
+      : rollout(game, static_cast<float>(epsilon), rng) {}
+
+  [[gnu::flatten]] Outcome operator()(State& state, Rng& luck) { return rollout(state, luck); }
+
+  LearningRollout<EpisodicGame, Context> rollout;
+};
 
 // The true stock of a player who cheats has one order only.
 bool pairs_draws(const Decision& decision, const SearchOptions& options) {
@@ -27,11 +31,11 @@ ChosenRollout::ChosenRollout(const Decision& decision, const SearchOptions& opti
   if (policy == RolloutPolicy::kPolicy || options.guidance.value) {
     guided_.emplace(plain_, options.guidance, *evaluator);
   } else if (policy == RolloutPolicy::kMast) {
-    generic_ = learning<Mast>(episodic_, options.rollouts.epsilon, rng);
+    generic_ = Learning<Mast>(episodic_, options.rollouts.epsilon, rng);
   } else if (policy == RolloutPolicy::kNast) {
-    generic_ = learning<Nast>(episodic_, options.rollouts.epsilon, rng);
+    generic_ = Learning<Nast>(episodic_, options.rollouts.epsilon, rng);
   } else if (policy == RolloutPolicy::kEpic) {
-    generic_ = learning<Epic>(episodic_, options.rollouts.epsilon, rng);
+    generic_ = Learning<Epic>(episodic_, options.rollouts.epsilon, rng);
   } else if (options.rave > 0) {
     generic_ = rollout_by(episodic_, [this, policy](const State& state, Actions legal, Rng& luck) {
       return policy == RolloutPolicy::kRandom ? luck.pick(legal)

@@ -67,9 +67,9 @@ class Path {
     const float reward = outcome.reward;
     if constexpr (LearningRule<Rule>) {
       std::array taken = {outcome.opening.of(0), outcome.opening.of(1)};
-      for (auto later = picks_.rbegin(); later != picks_.rend(); ++later) {
-        if (later->depth < length_)
-          later->pick.taken = taken[player(later->depth)] |= std::uint64_t{1} << later->pick.action;
+      for (std::size_t left = picks_.size(); left > 0; --left) {
+        auto& [depth, pick] = picks_[left - 1];
+        if (depth < length_) pick.taken = taken[player(depth)] |= std::uint64_t{1} << pick.action;
       }
       std::uint32_t node = Tree::kRoot;
       int step = 0;
