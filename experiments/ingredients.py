@@ -11,7 +11,6 @@ DUELS = [
     ("adaptive:ms=10", "ismcts:ms=10", 750),
     ("adaptive:ms=10", "greedy", 600),
     (f"ismcts:ms=10,root=halving,expand=16,{NETWORKS}", FIRST_POLICY, 600),
-    (f"ismcts:ms=45,root=halving,expand=16,{NETWORKS}", FIRST_POLICY, 600),
 ]
 PAIRS = 300
 ADDED_MS = 3

@@ -34,6 +34,6 @@ def test_the_own_root_rule_is_drawn_beside_the_others(tmp_path):
 @pytest.mark.slow
 def test_alphazero_learns_and_enters_a_tournament(tmp_path):
     output = output_of("alphazero.py", tmp_path, "--minutes=1.5", "--pairs=2")
-    assert int(re.findall(r"(\S+) ± \d+ against greedy", output)[-1]) > -130  # from about -170
+    assert int(re.findall(r"(\S+) ± \d+ against greedy", output)[-1]) > -130  # from about -280
     assert "v ismcts" in output
     assert (tmp_path / "alphazero.png").exists()

@@ -58,7 +58,7 @@ def test_rollouts_agree_with_a_flat_search():
     found = pa.rollouts(view.worlds(3000, seed=1), view.legal_actions(), "random", seed=1)
     analysis = pa.agent("flat:rollout=random,iterations=60000", 1).analyse(view)
     assert abs(view.margin) > 30
-    assert analysis.values[view.legal_actions()] == pytest.approx(found.mean(0), abs=8)
+    assert analysis.values[list(map(int, view.legal_actions()))] == pytest.approx(found.mean(0), abs=8)
 
 
 @pytest.mark.parametrize(
