@@ -7,7 +7,7 @@ option(PINOCHLE_FUZZERS "Build the libFuzzer programs, which need clang" OFF)
 option(PINOCHLE_INSTALL "Install the C++ libraries, their headers and the weights" ${PROJECT_IS_TOP_LEVEL})
 option(PINOCHLE_WERROR "Treat warnings as errors" OFF)
 set(PINOCHLE_LEVEL baseline CACHE STRING "Instruction set of the C++ libraries: baseline, avx2, avx512 or best")
-set(PINOCHLE_WEIGHTS ${PROJECT_SOURCE_DIR}/bindings/pinochle_ai/weights/presets-1.safetensors CACHE INTERNAL "")
+set(PINOCHLE_WEIGHTS ${PROJECT_SOURCE_DIR}/bindings/pinochle_ai/weights/presets-2.safetensors CACHE INTERNAL "")
 
 if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)

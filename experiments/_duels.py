@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 import pinochle_ai as pa
+from pinochle_ai._common.intervals import SWING, mean_of
 
 DOCS = Path(__file__).resolve().parents[1] / "docs"
 # Training and tuning use seeds below 1,000.
@@ -94,6 +95,21 @@ class Experiment:
         net = Margin.within(pairing.points_less_luck_interval) if is_fair else raw
         print(f"{a} against {b}, {rules}: {net}", file=sys.stderr, flush=True)
         return Duel(pairing, raw, net)
+
+    def quick_duel(self, a: str, b: str, pairs: int, rules: str) -> Margin:
+        """The same for agents that do not search. `pa.luck` takes out less, but at a twentieth of the cost."""
+        agents, terms = [pa.agent(self.weighted(spec), 0) for spec in (a, b)], pa.Rules(rules, target=30_000)
+
+        def margin(seed: int, seat: int) -> float:
+            deal = pa.Deal(seed, rules=terms)
+            while not deal.is_over:
+                deal.apply(agents[deal.player != seat].act(deal.view(deal.player)))
+            return (1 - 2 * seat) * (deal.scores[0] - deal.scores[1] - pa.luck(deal))
+
+        seeds = range(FRESH_SEED, FRESH_SEED + self.pairs(pairs))
+        found = Margin(*mean_of([(margin(seed, 0) + margin(seed, 1)) / 2 for seed in seeds], SWING))
+        print(f"{a} against {b}, {rules}: {found}", file=sys.stderr, flush=True)
+        return found
 
     def publish(self, page: str, name: str, header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
         """Prints a table, and puts it in place of the one that follows `<!-- name -->` in the page."""

@@ -7,7 +7,7 @@ from _duels import FIRST_POLICY, FRESH_SEED, Experiment, share
 import pinochle_ai as pa
 
 PRESETS = ("standard", "classic", "american")
-PAIRS = 10_000
+PAIRS = {"network": 10_000, "network:weights=presets-1": 5_000, "policy": 2_500}
 DOUBLE_PINOCHLE = ["QS", "QS", "JD", "JD"]
 
 
@@ -30,10 +30,10 @@ def declares_a_dealt_double_pinochle(spec: str, rules: str, deals: int) -> float
 if __name__ == "__main__":
     experiment = Experiment(__doc__)
     deals, rows = 2 if experiment.quick else 2000, []
-    for spec in ("network", "policy"):
-        duels = [experiment.duel(spec, FIRST_POLICY, PAIRS, rules) for rules in PRESETS]
-        [matches] = experiment.play(spec, FIRST_POLICY, PAIRS, scores=(900, 900)).pairings
-        rows.append([f"`{spec}`", f"{matches.pairs:,}", *(duel.net for duel in duels), share(matches)])
+    for spec, pairs in PAIRS.items():
+        duels = [experiment.quick_duel(spec, FIRST_POLICY, pairs, rules) for rules in PRESETS]
+        [matches] = experiment.play(spec, FIRST_POLICY, pairs, scores=(900, 900)).pairings
+        rows.append([f"`{spec}`", f"{matches.pairs:,}", *duels, share(matches)])
     header = ["Over `standard-1`", "Pairs", *(f"`{rules}`" for rules in PRESETS), "Matches won from 900-900"]
     experiment.publish("strength.md", "networks", header, rows)
     shares = (

@@ -14,7 +14,7 @@ NATIVE_FOLDER = Path(str(_cpu.__file__)).parent
 
 # Those that are built and that this processor runs, lowest first.
 INSTRUCTION_SETS = [level for level in _LEVELS[: _cpu.HIGHEST_LEVEL + 1] if (NATIVE_FOLDER / level).is_dir()]
-SHIPPED_WEIGHTS = Path(__file__).with_name("weights") / "presets-1.safetensors"
+SHIPPED_WEIGHTS = Path(__file__).with_name("weights") / "presets-2.safetensors"
 
 
 def _choose() -> str:

@@ -51,12 +51,15 @@ std::string without_recall(const std::string& text) {
 
 AgentObject loaded_agent(const py::tuple& fields) {
   AgentObject agent = make_agent(py::str(without_recall(text_from(fields[0], "an agent's spec"))), fields[1]);
-  // The shipped networks have moved on, but those of the first release are still there by name.
-  const bool had_first = fields.size() == 2 || py::cast(Weights::kFirstChecksum).equal(fields[2]);
-  if (had_first && agent.weights() && py::len(agent_options(agent)["weights"]) == 0) {
+  // The default weights may have moved on, but the earlier ones are still there by name.
+  const auto fits = [&] { return fields.size() > 2 && checksum_of(agent).equal(fields[2]); };
+  if (agent.weights() && !fits() && py::len(agent_options(agent)["weights"]) == 0) {
     const std::string spec = agent.spec(false);
     const char* joint = spec.find(':') == std::string::npos ? ":weights=" : ",weights=";
-    agent = make_agent(py::str(spec + joint + std::string(Weights::kFirstName)), fields[1]);
+    for (const auto& [name, file] : Weights::kShipped) {
+      agent = make_agent(py::str(spec + joint + std::string(name)), fields[1]);
+      if (fields.size() == 2 || fits()) break;
+    }
   }
   if (fields.size() == 2) return agent;
   if (!py::isinstance<py::bool_>(fields[3])) throw py::value_error("this pickle is damaged");
@@ -244,8 +247,9 @@ std::shared_ptr<const Weights> shipped_weights() {
 void warn_of_other_rules(const Agent& agent, const Rules& rules) {
   if (!agent.weights()) return;
   const Weights& weights = *agent.weights();
-  const Rules trained =
-      agent.name() == "network" ? weights.large->rules.value_or(rules) : weights.small_for(rules).rules;
+  const Rules trained = agent.name() == "network"
+                            ? weights.large->rules.value_or(weights.large->nearest_trained(rules))
+                            : weights.small_for(rules).rules;
   if (without_target(trained) == without_target(rules)) return;
   static std::set<std::string> said;  // guarded by the GIL
   const std::string warning = "the networks were trained for the rules " + trained.spec() + ", not " +

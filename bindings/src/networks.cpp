@@ -88,7 +88,12 @@ void bind_networks(py::module_& module) {
   module.def("has_large_networks",
              [](const AgentObject& agent) { return weights_of(agent).large != nullptr; });
   module.def("tower_outputs", &tower_outputs);
-  module.def("base_networks", [](const AgentObject& agent) { return small_networks(weights_of(agent)); });
+  module.def("small_networks", [](const AgentObject& agent) {
+    py::list all;
+    all.append(small_networks(weights_of(agent)));
+    for (const auto& taught : weights_of(agent).taught) all.append(small_networks(*taught));
+    return all;
+  });
   module.def("taught_networks", &taught_networks);
   module.def("checksum_of", [](const py::bytes& bytes) {
     return hexadecimal(pinochle::checksum_of(std::string_view(bytes)));

@@ -71,21 +71,6 @@ py::tuple try_out(PracticeObject& self, const InputArray<std::int64_t>& actions)
   return py::make_tuple(inputs, guesses, signs);
 }
 
-py::array_t<float> imagine(PracticeObject& self, const InputArray<std::int64_t>& actions,
-                           const InputArray<float>& conceals, int worlds) {
-  if (actions.ndim() != 2 || actions.shape(0) != self.deals.size() ||
-      conceals.size() != actions.shape(0) * kFaces)
-    throw py::value_error("a row of actions and a row of logits for each deal");
-  const auto logits = span_of(conceals);
-  if (!std::ranges::all_of(logits, [](float logit) { return std::isfinite(logit); }))
-    throw py::value_error("the networks have diverged");
-  auto worths = array_of<float>(actions.shape(0), actions.shape(1));
-  const auto tried = span_of(actions);
-  const auto out = span_of(worths);
-  self.run([&] { self.deals.imagine(tried, logits, worlds, out); });
-  return worths;
-}
-
 py::array_t<float> step(PracticeObject& self, const InputArray<std::int64_t>& actions) {
   if (actions.size() != self.deals.size()) throw py::value_error("one action for each deal");
   auto endings = array_of<float>(actions.size());
@@ -102,7 +87,6 @@ void bind_practice(py::module_& module) {
       .def(py::init(&make_practice))
       .def("observe", &observe)
       .def("try_out", &try_out)
-      .def("imagine", &imagine)
       .def("step", &step);
   module.attr("POLICY_INPUTS") = py::make_tuple(large::kPolicyInputs.suit, large::kPolicyInputs.deal);
   module.attr("CRITIC_INPUTS") = py::make_tuple(large::kCriticInputs.suit, large::kCriticInputs.deal);

@@ -6,10 +6,18 @@ import subprocess
 import sys
 from pathlib import Path
 
+import pytest
+
 import pinochle_ai as pa
+from pinochle_ai import _engine
 
 ROOT = Path(__file__).parents[2]
 DATA = ROOT / "tests/data"
+# `./dev test` builds only the one in use.
+EACH_INSTRUCTION_SET = [
+    pytest.param(level, marks=[] if level == _engine.INSTRUCTION_SET else pytest.mark.slow)
+    for level in _engine.INSTRUCTION_SETS
+]
 
 
 def vectors(name):

@@ -9,6 +9,7 @@ from pathlib import Path
 
 import pytest
 from click.testing import CliRunner
+from engine_support import EACH_INSTRUCTION_SET
 
 from pinochle_ai import _bench, _engine
 from pinochle_ai._bench import comparison
@@ -19,7 +20,7 @@ SIGNATURE = 4181974146
 SAVED = Path(__file__).parents[1] / "data" / "bench-v1.json"
 
 
-@pytest.mark.parametrize("level", _engine.INSTRUCTION_SETS)
+@pytest.mark.parametrize("level", EACH_INSTRUCTION_SET)
 def test_every_instruction_set_gives_the_pinned_signature(level):
     output = subprocess.check_output(
         [sys.executable, "-m", "pinochle_ai", "bench", "--rounds", "1", "--json"],

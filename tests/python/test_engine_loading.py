@@ -46,6 +46,7 @@ def forcing(level):
     return os.environ | {"PINOCHLE_INSTRUCTION_SET": level}
 
 
+@pytest.mark.slow
 def test_each_instruction_set_is_loaded_when_forced_and_plays_the_same_games():
     games = {}
     for level in _engine.INSTRUCTION_SETS:

@@ -213,7 +213,9 @@ def test_a_python_agent_reports_its_iterations_and_the_report_plots_them(batches
 
 
 def test_an_overrun_and_a_busy_machine_are_warned_of(tmp_path):
-    assert Searches(1000, 1, 1.05, 1).warnings("a", 1) == Searches(1000, 1, 9, 1).warnings("a", 0) == []
+    timed, untimed, by_deal = ({"name": "a", "options": own} for own in ({"ms": 1}, {}, {"deal_ms": 9}))
+    assert Searches(1000, 1, 1.05, 1).warnings(timed) == Searches(1000, 1, 9, 1).warnings(untimed) == []
+    assert ["oversubscribed" in text for text in Searches(1000, 1, 9, 1).warnings(by_deal)] == [True]
     play(["flat:ms=0.2", "random"], db := tmp_path / "t.db", pairs=1)
     query(db, "UPDATE searches SET seconds = 10, processor_seconds = 5")
     with pytest.warns(UserWarning, match="flat") as said:

@@ -3,6 +3,7 @@
 import json
 import os
 import shutil
+import socket
 import subprocess
 import sys
 
@@ -11,13 +12,14 @@ import pytest
 import safetensors.numpy
 import torch
 from click.testing import CliRunner
-from engine_support import DATA, python
+from engine_support import DATA, EACH_INSTRUCTION_SET, python
 
 import pinochle_ai as pa
 from pinochle_ai import _engine
 from pinochle_ai._cli import main
-from pinochle_ai._training import run, tower, weights_file
+from pinochle_ai._training import processes, run, tower, weights_file
 from pinochle_ai._training.learner import Learner
+from pinochle_ai._training.muon import Muon
 
 TINY = ["--network", "large", "--width", "16", "--critic-width", "16", "--blocks", "1", "--batch", "32"]
 QUICK = [*TINY, "--deals", "26", "--pairs", "2", "--teach", "0", "--threads", "1"]
@@ -40,10 +42,13 @@ def trained(tmp_path_factory):
     return out, json.loads(result.stdout)
 
 
-def test_a_pupil_that_is_no_better_does_not_replace_the_base(tmp_path):
-    result = train(tmp_path / "out", *QUICK, "--teach", "30")
+@pytest.mark.parametrize(("start", "taught"), [("standard-1", 30), ("presets-1", 0)])
+def test_only_rules_without_small_networks_are_taught_some(start, taught, tmp_path):
+    shape = TINY if start == "standard-1" else ["--network", "large", "--batch", "32"]
+    result = train(tmp_path / "out", *shape, "--deals", 4, "--pairs", 2, "--teach", 30, "--start", start)
     assert result.exit_code == 0, result.output
     assert described(tmp_path / "out")["small"] == ["standard", "classic", "american"]
+    assert described(tmp_path / "out")["recipe"]["teach"] == taught
 
 
 def test_a_file_describes_itself_and_plays(trained, recwarn):
@@ -88,14 +93,95 @@ def test_a_checkpoint_of_format_1_resumes(tmp_path):
     assert [point["deals"] for point in curve] == [13, 26]
 
 
-def test_two_processes_train_one_network(tmp_path):
-    launcher = [sys.executable, "-m", "torch.distributed.run", "--standalone", "--local-addr=127.0.0.1"]
-    command = [*launcher, "--nproc-per-node=2", "-m", "pinochle_ai", "train", "w", *QUICK, "--json"]
-    finished = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, timeout=300)
-    assert finished.returncode == 0, finished.stderr
-    assert json.loads(finished.stdout)["curve"][-1]["deals"] == 26  # only one of them speaks
-    assert described(tmp_path / "w")["recipe"]["processes"] == 2
-    assert weights_file.read_large(tmp_path / "w")[1]["policy.suit_out.weight"].any()
+def on_two_machines(folders, *arguments):
+    """Each has a folder of its own. The `--` keeps torchrun from reading `--start` as its `--start-method`."""
+    with socket.create_server(("127.0.0.1", 0)) as free:
+        port = free.getsockname()[1]
+    launcher = [sys.executable, "-m", "torch.distributed.run", "--nnodes=2", "--master-addr=127.0.0.1"]
+    command = ["-m", "--", "pinochle_ai", "train", "w", *map(str, arguments)]
+    running = [
+        subprocess.Popen(
+            [*launcher, f"--master-port={port}", f"--node-rank={rank}", *command],
+            cwd=folder,
+            env=os.environ | {"GLOO_SOCKET_IFNAME": "lo"},
+            stdout=subprocess.PIPE,
+            stderr=subprocess.PIPE,
+            text=True,
+        )
+        for rank, folder in enumerate(folders)
+    ]
+    return [(*process.communicate(timeout=300), process.returncode) for process in running]
+
+
+@pytest.mark.slow
+def test_two_machines_resume_from_the_first_ones_checkpoint(tmp_path):
+    folders = [tmp_path / "first", tmp_path / "second"]
+    for folder in folders:
+        folder.mkdir()
+    options = [*QUICK, "--start", "standard-1", "--json"]
+    first, second = on_two_machines(folders, *options)
+    assert (first[2], second[2], second[0]) == (0, 0, ""), first[1] + second[1]
+    assert json.loads(first[0])["curve"][-1]["deals"] == 26
+    assert described(folders[0] / "w")["recipe"]["processes"] == 2
+    assert weights_file.read_large(folders[0] / "w")[1]["policy.suit_out.weight"].any()
+    assert not list(folders[1].iterdir())
+    # A second process that began from zero would now wait for the first's gradients, and fail.
+    again = on_two_machines(folders, *options)
+    assert [(out, status) for out, _, status in again] == [(first[0], 0), ("", 0)]
+    (folders[0] / "w.checkpoint").unlink()
+    assert all("has no checkpoint" in errors for _, errors, _ in on_two_machines(folders, *options))
+
+
+@pytest.mark.parametrize(
+    ("asked", "environment", "used"),
+    [
+        ("cuda", {}, "cuda:0"),
+        ("cuda", {"LOCAL_RANK": "1", "LOCAL_WORLD_SIZE": "2"}, "cuda:1"),
+        ("cuda:1", {"LOCAL_RANK": "0", "LOCAL_WORLD_SIZE": "1"}, "cuda:1"),
+        ("cuda:1", {"LOCAL_RANK": "0", "LOCAL_WORLD_SIZE": "2"}, "cannot share"),
+        ("cuda:2", {}, "there is no cuda:2"),
+    ],
+)
+def test_the_device_asked_for_is_used_or_refused(asked, environment, used, monkeypatch):
+    """With a stand-in for two GPUs."""
+    current = []
+    monkeypatch.setattr(os, "environ", environment)
+    monkeypatch.setattr(torch.cuda, "is_available", lambda: True)
+    monkeypatch.setattr(torch.cuda, "device_count", lambda: 2)
+    monkeypatch.setattr(torch.cuda, "set_device", current.append)
+    if used.startswith("cuda"):
+        assert [processes.device_named(asked)] == current == [torch.device(used)]
+    else:
+        with pytest.raises(ValueError, match=used):
+            processes.device_named(asked)
+
+
+@pytest.mark.parametrize("shape", [(16, 48), (48, 16)])
+def test_muon_in_fp32_follows_pytorchs(shape):
+    torch.manual_seed(1)
+    start = torch.randn(shape)
+    ours, theirs = start.clone(), start.clone()
+    optimisers = Muon([ours], 0.1, 0.05, torch.float), torch.optim.Muon([theirs], 0.1, weight_decay=0.05)
+    for _ in range(5):
+        ours.grad = theirs.grad = torch.randn(shape)
+        for optimiser in optimisers:
+            optimiser.step()
+    assert (ours - theirs).norm() < 0.03 * (theirs - start).norm()
+
+
+@pytest.mark.parametrize(
+    ("start", "rules", "opponent", "asks"),
+    [("standard-1", "standard", None, False), ("presets-1", "american", None, False),
+     ("standard-1", "american", None, True), ("standard-1", "standard", "greedy", True)],
+)  # fmt: skip
+def test_the_critic_is_asked_where_no_small_networks_know_the_game(start, rules, opponent, asks):
+    base = pa.agent("policy", weights=start)
+    deals = _engine.Practice(base, pa.Rules(rules), opponent and pa.agent(opponent), 1, 200, 1)
+    _, guesses, legal, *_, for_match = deals.observe()
+    _, worths, signs = deals.try_out(np.where(legal, guesses, -np.inf).argmax(1)[:, None])
+    assert (signs[~for_match] != 0).tolist() == [[asks]] * (~for_match).sum()
+    assert (signs[for_match] != 0).mean() > 0.8
+    assert 30 < worths[~for_match].std() < 200
 
 
 def test_learning_sharpens_the_guess_at_the_concealed_cards():
@@ -165,11 +251,12 @@ np.savez(sys.argv[1], *policy, *critic)
 """
 
 
-def test_every_build_gives_pytorchs_outputs_and_the_same_bits(tmp_path):
+@pytest.mark.parametrize("level", EACH_INSTRUCTION_SET)
+def test_every_build_gives_pytorchs_outputs_and_the_same_bits(level, tmp_path):
     shape, parameters = weights_file.read_large(_engine.SHIPPED_WEIGHTS)
     learner = Learner(shape, torch.device("cpu"))
     learner.load_state_dict({name: torch.tensor(value) for name, value in parameters.items()})
-    deals = _engine.Practice(pa.agent("network"), None, None, 1, 11, 1)
+    deals = _engine.Practice(pa.agent("network"), None, pa.agent("greedy"), 1, 11, 1)
     moments = []
     for _ in range(31):
         seen, guesses, legal, *_ = deals.observe()
@@ -180,11 +267,10 @@ def test_every_build_gives_pytorchs_outputs_and_the_same_bits(tmp_path):
     np.savez(tmp_path / "inputs.npz", *inputs)
     with torch.no_grad():
         exact = [*learner.policy(torch.tensor(inputs[0])), *learner.critic(torch.tensor(inputs[1]))]
-    builds = []
-    for level in _engine.INSTRUCTION_SETS:
-        python(OUTPUTS, level, cwd=tmp_path, env=os.environ | {"PINOCHLE_INSTRUCTION_SET": level})
-        builds.append([array.tolist() for array in np.load(tmp_path / f"{level}.npz").values()])
-    assert builds == [builds[0]] * len(builds)
+    python(OUTPUTS, level, cwd=tmp_path, env=os.environ | {"PINOCHLE_INSTRUCTION_SET": level})
+    built = [array.tolist() for array in np.load(tmp_path / f"{level}.npz").values()]
+    here = [_engine.tower_outputs(pa.agent("network"), number, inputs[number]) for number in (0, 1)]
+    assert built == [array.tolist() for outputs in here for array in outputs]
 
     def meanings(suits, deal, *critic):
         return (
@@ -194,7 +280,7 @@ def test_every_build_gives_pytorchs_outputs_and_the_same_bits(tmp_path):
             tower.summed(*critic),
         )
 
-    for ours, theirs in zip(meanings(*map(torch.tensor, builds[0])), meanings(*exact), strict=True):
+    for ours, theirs in zip(meanings(*map(torch.tensor, built)), meanings(*exact), strict=True):
         assert (ours - theirs).square().mean().sqrt() < 0.1 * theirs.std(0).mean()
 
 
@@ -236,5 +322,6 @@ def test_the_large_agent_needs_large_networks():
 
 def test_the_shipped_weights_keep_their_names_and_their_limit():
     assert pa.agent("policy:weights=standard-1").options["checksum"] == "63398ffa62a5a5ef"
-    assert pa.agent("policy:weights=presets-1").options["checksum"] == pa.agent("policy").options["checksum"]
+    assert pa.agent("policy:weights=presets-1").options["checksum"] == "908421c55dc23c35"
+    assert pa.agent("policy:weights=presets-2").options["checksum"] == pa.agent("policy").options["checksum"]
     assert sum(file.stat().st_size for file in _engine.SHIPPED_WEIGHTS.parent.iterdir()) <= 20e6

@@ -124,9 +124,11 @@ TEST_CASE("A source's worlds fit the view and have a past, under any rules and b
   for (int i = 0; i < 8; ++i) {
     // With time alone, each move's particles go on from the last one's.
     const Effort effort = i % 2 == 0 ? Effort{.iterations = 1 + i * 50} : Effort{.iterations = 0, .ms = 0.2};
+    CarriedParticles carried;
     for (Deal deal = random_deal(rng); !deal.is_over() && !deal.state().table.in_playoff(); step(deal, rng)) {
       const View view = deal.view(deal.player());
-      ParticleSource source({view, view.position, &evaluator, poll}, 3, effort, rng);
+      CHECK((effort.iterations == 0 || !carried.recall(view)));
+      ParticleSource source({view, view.position, &evaluator, poll, nullptr, &carried}, 3, effort, rng);
       for (int count = 0; count < 10; ++count) {
         const TracedState world{source(rng), view.position.gone, Trail(view.history)};
         REQUIRE(world.state.broken_invariant(view.rules).empty());

@@ -24,8 +24,8 @@ from pinochle_ai._training.recipe import Recipe, Shape
 torch = require("torch", extra="train")
 require("safetensors", extra="train")
 
-from pinochle_ai._training import weights_file  # noqa: E402
-from pinochle_ai._training.run import Opponent, Run, join_processes  # noqa: E402
+from pinochle_ai._training import processes, weights_file  # noqa: E402
+from pinochle_ai._training.run import Opponent, Run  # noqa: E402
 
 _POINTS_OF_THE_CURVE = 10
 _YARDSTICKS = ("policy:weights=standard-1", "greedy:solver=on")
@@ -62,9 +62,10 @@ class LargeTraining:
         start = Path(os.fsdecode(self._base._weights_file))
         shape, parameters = weights_file.read_large(start) if self._base.name == "network" else (None, None)
         opponent = _opponent(settings.against)
-        device, processes = join_processes(settings.device)
-        if settings.batch % processes:
-            raise ValueError(f"the batch of {settings.batch} cannot be shared by {processes} processes")
+        device = processes.device_named(settings.device)
+        rank, count = processes.join(device)
+        if settings.batch % count:
+            raise ValueError(f"the batch of {settings.batch} cannot be shared by {count} processes")
         recipe = Recipe(
             _shape(settings, shape),
             settings.deals,
@@ -73,19 +74,18 @@ class LargeTraining:
             None if settings.rules is None else str(Rules(settings.rules)),
             settings.against,
             self._base.options["checksum"],
-            processes,
+            count,
         )
-        self._run = Run(recipe, self._base, opponent, device, settings.compiled)
-        if self._checkpoint.exists():
-            self._run.resume(self._checkpoint)
-        else:
-            refuse_to_overwrite(out)
-            if parameters is not None:
-                self._run.learner.load_state_dict(
-                    {name: torch.tensor(value) for name, value in parameters.items()}
-                )
-        self.is_first = self._run.rank == 0  # the only process that writes and speaks
-        self._run.meet()
+        if (first := processes.from_first(lambda: recipe)) != recipe:
+            raise ValueError(f"the first process trains by {first}, and this one by {recipe}")
+        self._run = Run(recipe, self._base, opponent, rank, device, settings.compiled)
+        if (checkpoint := processes.from_first(self._read_checkpoint)) is not None:
+            self._run.resume(checkpoint, self._checkpoint)
+        elif parameters is not None:
+            self._run.learner.load_state_dict(
+                {name: torch.tensor(value) for name, value in parameters.items()}
+            )
+        self.is_first = rank == 0  # the only process that writes and speaks
 
     @property
     def curves(self) -> dict[str, list[Point]]:
@@ -107,17 +107,23 @@ class LargeTraining:
                 if _POINTS_OF_THE_CURVE * run.updates // recipe.updates > stage:
                     self._measure(pairs)
                 progress(run.deals)
-        run.leave()
+        processes.leave()
         if self.is_first:
             if not any(points[-1].deals == recipe.deals for points in self.curves.values()):
                 self._measure(pairs)  # it was stopped just before that
-            self._teach_small_networks(pairs)
+            self._teach_small_networks()
 
     def to_dict(self) -> dict[str, object]:
         first, *others = [curve_fields(*curve) for curve in self.curves.items()] or [
             curve_fields(_YARDSTICKS[0], [])
         ]
         return {"format": CURVE_FORMAT, **first, "others": others}
+
+    def _read_checkpoint(self) -> bytes | None:
+        if self._checkpoint.exists():
+            return self._checkpoint.read_bytes()
+        refuse_to_overwrite(self._out)
+        return None
 
     def _save(self) -> None:
         write_curve(self._curve_file, self.to_dict())
@@ -128,7 +134,7 @@ class LargeTraining:
         large = {name: tensor.cpu().numpy() for name, tensor in self._run.learner.state_dict().items()}
         notes = {"deals_so_far": self._run.deals, "teach": self._teach if taught else 0}
         weights_file.write(
-            self._out, self._run.recipe, notes, large, [_engine.base_networks(self._base), *taught]
+            self._out, self._run.recipe, notes, large, [*_engine.small_networks(self._base), *taught]
         )
 
     def _lead(self, learner: Agent, other: Opponent, rules: str, pairs: int) -> tuple[float, float]:
@@ -147,20 +153,16 @@ class LargeTraining:
             self._run.curves.setdefault(name, []).append([self._run.deals, *lead])
         self._save()
 
-    def _teach_small_networks(self, pairs: int) -> None:
-        if not self._teach:
-            return
-        recipe, teacher = self._run.recipe, agent_with_weights(self._out)
-        base = agent_with_weights(self._out, small=True)
-        presets = [Rules(rules) for rules in ([recipe.rules] if recipe.rules else _PRESETS)]
-        pupils = dict(_engine.taught_networks(teacher, presets, self._teach, recipe.seed))
-        self._write_weights(list(pupils.items()))
-        # A pupil falls a little short of its teacher, and so may be worse than the base at the base's rules.
-        if (rules := _engine.base_networks(self._base)[0]) in pupils:
-            lead, error = self._lead(agent_with_weights(self._out, small=True), base, rules, pairs)
-            if lead <= error:
-                del pupils[rules]
-                self._write_weights(list(pupils.items()))
+    def _teach_small_networks(self) -> None:
+        """For the rules that have none yet. A pupil is no better than small networks that know them."""
+        recipe = self._run.recipe
+        known = [Rules(rules, target=1000) for rules, _ in _engine.small_networks(self._base)]
+        wanted = [recipe.rules] if recipe.rules else _PRESETS
+        new = [Rules(rules) for rules in wanted if Rules(rules, target=1000) not in known]
+        if self._teach and new:
+            self._write_weights(
+                _engine.taught_networks(agent_with_weights(self._out), new, self._teach, recipe.seed)
+            )
 
 
 def _shape(settings: Settings, started: Shape | None) -> Shape:

@@ -1,13 +1,12 @@
 """How the large networks learn: the whole algorithm. docs/learning.md explains it.
 
-Each network corrects a small one's guess. The policy gives points, not logits. A critic that sees both hands
-values the world after a few of its actions, and the policy regresses on those values. So it learns their
-average over the hands that it cannot see. Most of the noise of that one true hand is taken out by imagining
-others, from the policy's own guess at the opponent's cards.
+Each network corrects a small one's guess. The policy gives points, not logits. A few of its actions are valued
+against the opponent's true hand, and it regresses on those values. So it learns their average over the hands
+that it cannot see. The values come from short rollouts by the small networks. Where those do not know the
+game (near the target, under other rules, against a given opponent), a critic that sees both hands gives them.
 """
 
 from collections import deque
-from collections.abc import Callable
 from typing import Any, NamedTuple
 
 import torch
@@ -16,16 +15,17 @@ from torch.nn import functional
 
 from pinochle_ai._engine import CRITIC_INPUTS, POLICY_INPUTS, Practice
 from pinochle_ai._training import tower
+from pinochle_ai._training.muon import Muon
 from pinochle_ai._training.recipe import Shape
 from pinochle_ai._training.tower import Tower
 
-TRIED = 4  # actions valued at each decision
-IMAGINED = 8  # further worlds in which the small networks value them
+TRIED = 6  # actions valued at each decision
 LAMBDA = 0.75
 RETURN_STEPS = 10  # by when little of a return is left
 FIRST_TEMPERATURE, LAST_TEMPERATURE = 2.0, 0.8  # in points, of the action that is played
 ATTENTION = 5.0  # the temperature at which the other actions are drawn, and all are weighted
 MATRIX_RATE, OTHER_RATE = 0.003, 0.0012
+FINE_TUNING = 0.5  # of those rates, for networks that have been trained before
 WARM_UP = 0.005  # of the run
 MATCH_WEIGHT = 0.3  # near the target a card's worth swings far more
 CONCEALED_WEIGHT, OWN_WORTH_WEIGHT = 2.0, 0.05
@@ -44,23 +44,23 @@ class _Step(NamedTuple):
 
 
 class Learner(nn.Module):
-    def __init__(self, shape: Shape, device: torch.device, *, compiled: bool = False) -> None:
+    def __init__(
+        self, shape: Shape, device: torch.device, *, compiled: bool = False, fine_tunes: bool = False
+    ) -> None:
         super().__init__()
         self.policy = Tower(POLICY_INPUTS, shape.width, shape.blocks)
         self.critic = Tower(CRITIC_INPUTS, shape.critic_width, shape.blocks)
         self.to(device)
         self._device = device
-        self._in_bf16 = (
-            torch.cuda.is_bf16_supported() if device.type == "cuda" else torch.cpu._is_avx512_bf16_supported()
-        )
+        self._share_of_rate = FINE_TUNING if fine_tunes else 1.0
+        self._in_bf16 = _has_bf16(device)
         hidden = {name: p for name, p in self.named_parameters() if "blocks" in name and p.ndim == 2}
         others = [p for name, p in self.named_parameters() if name not in hidden]
         self.optimisers = (
-            torch.optim.Muon(hidden.values(), MATRIX_RATE, weight_decay=0.01),
+            Muon(hidden.values(), MATRIX_RATE, 0.01, torch.bfloat16 if self._in_bf16 else torch.float),
             torch.optim.AdamW(others, OTHER_RATE, betas=(0.9, 0.99), weight_decay=0.01, fused=True),
         )
-        fuse: Callable[[Any], Any] = torch.compile if compiled else lambda function: function
-        self._ask_policy, self._ask_critic = fuse(self._policy_outputs), fuse(self._correction)
+        self._ask_policy = torch.compile(self._policy_outputs) if compiled else self._policy_outputs
 
     def _policy_outputs(self, inputs: Tensor) -> tuple[Tensor, Tensor, Tensor]:
         with torch.autocast(self._device.type, torch.bfloat16, self._in_bf16):
@@ -71,9 +71,12 @@ class Learner(nn.Module):
             tower.POINTS_PER_WORTH_UNIT * tower.summed(suits, deal),
         )
 
-    def _correction(self, inputs: Tensor) -> Tensor:
+    def _corrected(self, guesses: Tensor, inputs: Tensor, signs: Tensor) -> Tensor:
+        """The critic is asked wherever a sign is not zero."""
+        asked = signs != 0
         with torch.autocast(self._device.type, torch.bfloat16, self._in_bf16):
-            return tower.POINTS_PER_CORRECTION_UNIT * tower.summed(*self.critic(inputs))
+            corrections = tower.POINTS_PER_CORRECTION_UNIT * tower.summed(*self.critic(inputs[asked]))
+        return guesses + signs.masked_scatter(asked, signs[asked] * corrections)
 
     def practise(self, deals: Practice, progress: list[float], seed: int) -> int:
         """One update for each item of `progress`, which runs from 0 to 1. Gives the deals finished."""
@@ -86,7 +89,7 @@ class Learner(nn.Module):
             steps.append(step)
             if len(steps) == RETURN_STEPS:
                 loss = loss + self._critic_loss(steps)
-            self._update(loss, min(done / WARM_UP, 1 - done))
+            self._update(loss, self._share_of_rate * min(done / WARM_UP, 1 - done))
             finished += int((~step.ending.isnan()).sum())
         return finished
 
@@ -98,17 +101,14 @@ class Learner(nn.Module):
             merits = points.masked_fill(~legal, -torch.inf)
             tried = _drawn(merits, temperature, luck)
             afters, after_guesses, after_signs = map(self._tensor, deals.try_out(tried.cpu().numpy()))
-            worths = after_guesses + after_signs * self._ask_critic(afters.flatten(0, 1)).view_as(after_signs)
-            imagined = self._tensor(
-                deals.imagine(tried.cpu().numpy(), conceals.detach().cpu().numpy(), IMAGINED)
-            )
-            targets = worths + (imagined - after_guesses) * IMAGINED / (IMAGINED + 1)
+            worths = self._corrected(after_guesses, afters, after_signs)
             merits = merits.gather(1, tried)
             chances = (merits / LAST_TEMPERATURE).softmax(1)
-            expected, own_target = (chances * worths).sum(1), sign * ((chances * targets).sum(1) - banked)
+            expected = (chances * worths).sum(1)
+            own_target = sign * (expected - banked)
             attention = (merits / ATTENTION).softmax(1)
         # Only the differences between the actions matter.
-        errors = points.gather(1, tried) - sign[:, None] * targets
+        errors = points.gather(1, tried) - sign[:, None] * worths
         errors = errors - (attention * errors).sum(1, keepdim=True)
         weight = torch.where(for_match, MATCH_WEIGHT, 1.0)
         losses = (attention * errors.square()).sum(1) / tower.POINTS_PER_ACTION_UNIT**2
@@ -134,7 +134,7 @@ class Learner(nn.Module):
             target = torch.where(step.ending.isnan(), onward, final)
             onward = step.expected + LAMBDA * (target - step.chosen)
         oldest = steps[0]
-        errors = oldest.guess + oldest.sign * self._ask_critic(oldest.inputs) - target
+        errors = self._corrected(oldest.guess, oldest.inputs, oldest.sign) - target
         loss: Tensor = (oldest.weight * errors.square()).mean() / tower.POINTS_PER_CORRECTION_UNIT**2
         return loss
 
@@ -153,6 +153,14 @@ class Learner(nn.Module):
 
     def _tensor(self, array: Any) -> Tensor:
         return torch.from_numpy(array).to(self._device)
+
+
+def _has_bf16(device: torch.device) -> bool:
+    """In hardware: emulated, it is slower than fp32."""
+    if device.type == "cpu":
+        return torch.cpu._is_avx512_bf16_supported()
+    with torch.cuda.device(device):
+        return torch.cuda.is_bf16_supported(including_emulation=False)
 
 
 def _drawn(merits: Tensor, temperature: float, luck: torch.Generator) -> Tensor:

@@ -1,15 +1,13 @@
 """A run of the learner in rounds, on one process or several, with a checkpoint between any two."""
 
-import os
+import io
 import pickle
 from collections.abc import Callable
 from dataclasses import asdict
-from datetime import timedelta
 from pathlib import Path
 from typing import Any
 
 import torch
-from torch import distributed
 
 from pinochle_ai._common.files import replacing
 from pinochle_ai._engine import Agent, Practice, Rules, View, derive_seed, features_hash
@@ -19,22 +17,21 @@ from pinochle_ai._training.recipe import Recipe
 _FORMAT = 1
 # Each round has deals and luck of its own, so that a resumed run is the same run.
 _UPDATES_A_ROUND = 250
-_LONGEST_WAIT = timedelta(hours=6)  # while the first process measures against a slow opponent
 
 Opponent = Agent | Callable[[View, int], object] | None
 
 
 class Run:
     def __init__(
-        self, recipe: Recipe, base: Agent, opponent: Opponent, device: torch.device, compiled: bool
+        self, recipe: Recipe, base: Agent, opponent: Opponent, rank: int, device: torch.device, compiled: bool
     ) -> None:
         self.recipe, self._base, self._opponent = recipe, base, opponent
-        self.rank = distributed.get_rank() if distributed.is_initialized() else 0
+        self._rank = rank
         self.updates = 0
         self.curves: dict[str, list[list[float]]] = {}
         with torch.random.fork_rng([]):
             torch.manual_seed(recipe.seed % 2**63)
-            self.learner = Learner(recipe.shape, device, compiled=compiled)
+            self.learner = Learner(recipe.shape, device, compiled=compiled, fine_tunes=base.name == "network")
 
     @property
     def deals(self) -> int:
@@ -42,7 +39,7 @@ class Run:
 
     def play_round(self, threads: int) -> None:
         recipe = self.recipe
-        seed = derive_seed(derive_seed(recipe.seed, self.updates), self.rank)
+        seed = derive_seed(derive_seed(recipe.seed, self.updates), self._rank)
         rules = None if recipe.rules is None else Rules(recipe.rules)
         deals = Practice(self._base, rules, self._opponent, seed, recipe.batch // recipe.processes, threads)
         end = min(self.updates + _UPDATES_A_ROUND, recipe.updates)
@@ -50,15 +47,6 @@ class Run:
             deals, [(n + 0.5) / recipe.updates for n in range(self.updates, end)], seed % 2**63
         )
         self.updates = end
-
-    def meet(self) -> None:
-        """Waits for the other processes, so that none finds the files that the first is about to write."""
-        if distributed.is_initialized():
-            distributed.barrier()
-
-    def leave(self) -> None:
-        if distributed.is_initialized():
-            distributed.destroy_process_group()
 
     def save(self, path: Path) -> None:
         state = {
@@ -73,9 +61,9 @@ class Run:
         with replacing(path) as draft:
             torch.save(state, draft)
 
-    def resume(self, path: Path) -> None:
+    def resume(self, checkpoint: bytes, path: Path) -> None:
         try:
-            self._restore(torch.load(path, "cpu", weights_only=True))
+            self._restore(torch.load(io.BytesIO(checkpoint), "cpu", weights_only=True))
         except (pickle.UnpicklingError, RuntimeError, EOFError, LookupError, TypeError):
             raise ValueError(
                 f"cannot resume from {path}: it is damaged, or not of the large networks"
@@ -97,22 +85,3 @@ class Run:
         for optimiser, saved in zip(self.learner.optimisers, state["optimisers"], strict=True):
             optimiser.load_state_dict(saved)
         self.updates, self.curves = int(state["updates"]), dict(state["curves"])
-
-
-def join_processes(device: str) -> tuple[torch.device, int]:
-    """This process's device, and how many processes `torchrun` has started."""
-    try:
-        chosen = torch.device(device)
-    except RuntimeError:
-        chosen = None
-    if chosen is None or chosen.type not in ("cpu", "cuda"):
-        raise ValueError(f"unknown device {device!r}; the devices are cpu, cuda and cuda:N")
-    if chosen.type == "cuda" and not torch.cuda.is_available():
-        raise ValueError("PyTorch finds no CUDA device here; train with --device cpu")
-    if not distributed.is_torchelastic_launched():
-        return chosen, 1
-    if chosen.type == "cuda":
-        chosen = torch.device("cuda", int(os.environ["LOCAL_RANK"]))
-        torch.cuda.set_device(chosen)
-    distributed.init_process_group("nccl" if chosen.type == "cuda" else "gloo", timeout=_LONGEST_WAIT)
-    return chosen, distributed.get_world_size()

@@ -24,9 +24,10 @@ def write(
     path: Path, recipe: Recipe, notes: Mapping[str, object], large: Tensors, small: Sequence[SmallNetworks]
 ) -> None:
     """The first of `small` is the base. `notes` join the recipe."""
-    tensors = {name: tensor.astype(np.float16) for name, tensor in large.items()}
+    tensors = dict(large)
     for index, (_, networks) in enumerate(small):
         tensors |= {f"small.{index}.{name}": parameters for name, parameters in networks.items()}
+    tensors = {name: tensor.astype(np.float16) for name, tensor in tensors.items()}
     bare = safetensors.numpy.save(tensors)
     description = {
         "format": _FORMAT,

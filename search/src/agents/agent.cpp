@@ -4,6 +4,7 @@
 #include <limits>
 #include <stdexcept>
 
+#include "agents/deal_memory.hpp"
 #include "agents/decision.hpp"
 #include "agents/guesses.hpp"
 #include "agents/registry.hpp"
@@ -56,7 +57,10 @@ Agent::Agent(std::string_view spec, std::uint64_t seed, const std::string& shipp
       })) {}
 
 Agent::Agent(std::shared_ptr<Player> player, std::uint64_t seed, std::shared_ptr<const Model> model)
-    : player_(std::move(player)), model_(std::move(model)), seed_(seed) {
+    : player_(std::move(player)),
+      model_(std::move(model)),
+      memory_(std::make_shared<DealMemory>()),
+      seed_(seed) {
   if (!player_) throw std::invalid_argument("an agent needs a player");
   if (player_->uses_networks() != (model_ != nullptr)) {
     throw std::invalid_argument(model_
@@ -102,6 +106,7 @@ bool Agent::cheats() const { return player_->cheats(); }
 
 Agent Agent::with_seed(std::uint64_t seed) const {
   Agent copy = *this;
+  copy.memory_ = std::make_shared<DealMemory>();
   copy.seed_ = seed;
   return copy;
 }
@@ -128,7 +133,7 @@ Turn Agent::turn(const View& view, const State* truth, const Poll& poll) const {
                                                            : " takes a player's view, not the whole deal"));
   }
   check_turn(view);
-  return {view, truth, model_, seed_, poll};
+  return {view, truth, model_, seed_, poll, memory_.get()};
 }
 
 }  // namespace pinochle

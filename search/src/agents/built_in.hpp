@@ -32,8 +32,6 @@ class BuiltInPlayer : public Player {
   // Whether the solver plays for the match where the deal must end it, even if the objective is points.
   virtual bool races() const { return false; }
 
-  bool names_weights() const { return !weights_.empty(); }
-
   void add_solver(Options& options);
   void add_weights_and_habits(Options& options);
 

@@ -5,6 +5,7 @@
 #include <stdexcept>
 #include <string>
 
+#include "agents/deal_memory.hpp"
 #include "networks/choice.hpp"
 #include "pinochle/sampler.hpp"
 
@@ -61,6 +62,11 @@ Decision::Decision(const Turn& given, Objective objective, Actions choices, bool
 }
 
 std::shared_ptr<Evaluator> Decision::evaluator() const { return thread_evaluator(turn.model, game.rules()); }
+
+Evidence Decision::evidence(Evaluator* evaluator, const Poll& poll) const {
+  return {view, position, evaluator,
+          poll, opponent, turn.memory != nullptr ? &turn.memory->particles : nullptr};
+}
 
 std::optional<Action> win_on_the_spot(const Position& position, const Rules& rules, Actions actions) {
   const State state = Sampler(position).known();

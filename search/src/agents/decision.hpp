@@ -5,14 +5,13 @@
 #include <optional>
 #include <span>
 
+#include "belief/particle_source.hpp"
 #include "pinochle/deal.hpp"
 #include "pinochle/search/pinochle_game.hpp"
 #include "pinochle/search/player.hpp"
 #include "pinochle/search/result.hpp"
 
 namespace pinochle {
-
-class Opponent;
 
 // Throws std::invalid_argument unless it is this player's turn.
 void check_turn(const View& view);
@@ -24,6 +23,7 @@ struct Decision {
 
   // The calling thread's, or null for a player without networks.
   std::shared_ptr<Evaluator> evaluator() const;
+  Evidence evidence(Evaluator* evaluator, const Poll& poll) const;
   TracedState traced(const State& world) const { return {world, position.gone, trail}; }
 
   const Turn& turn;

@@ -38,13 +38,13 @@ const std::vector<Registered>& registry() {
   return all;
 }
 
-// The options `iterations` and `ms`, or none if it lacks either.
+// The limits of a search, or none unless it has at least two.
 std::vector<Options::Option> budget_of(const Options& options) {
   std::vector<Options::Option> budget;
   std::ranges::copy_if(options.all(), std::back_inserter(budget), [](const Options::Option& one) {
-    return one.name == "iterations" || one.name == "ms";
+    return one.name == "iterations" || one.name == "ms" || one.name == "deal_ms";
   });
-  return budget.size() == 2 ? budget : std::vector<Options::Option>();
+  return budget.size() >= 2 ? budget : std::vector<Options::Option>();
 }
 
 std::string text_of(const std::vector<Options::Option>& budget) {
@@ -79,10 +79,12 @@ std::unique_ptr<Player> player_from(std::string_view spec) {
   std::unique_ptr<Player> player = player_named(parsed.name);
   const Options options = player->options();
   const std::vector<Options::Option> budget = budget_of(options);
-  // Naming one limit lifts the other's default.
-  if (parsed.sets("ms") || parsed.sets("iterations")) lift(budget);
+  // Naming one limit lifts the others' defaults.
+  if (std::ranges::any_of(budget, [&](const Options::Option& limit) { return parsed.sets(limit.name); }))
+    lift(budget);
   options.apply(parsed);
-  if (text_of(budget) == "0 0 ") throw std::invalid_argument("a search needs iterations or ms above 0");
+  if (!budget.empty() && text_of(budget).find_first_not_of("0 ") == std::string::npos)
+    throw std::invalid_argument("a search needs iterations or ms above 0");
   player->check_options();
   return player;
 }

@@ -7,7 +7,6 @@ namespace pinochle {
 
 SearchOptions SearchOptions::strongest() {
   return {.iterations = 0,
-          .ms = 45,
           .worlds = {.enumerate = true, .inference = true, .particles = 12},
           .root = RootChoice::kHalving,
           .prior = true,

@@ -37,7 +37,7 @@ struct SearchOptions {
   RolloutOptions rollouts;
   Guidance guidance;
 
-  // `champion`'s.
+  // `champion`'s, without a budget.
   static SearchOptions strongest();
 
   bool uses_networks() const {

@@ -1,5 +1,7 @@
 #include "agents/searcher.hpp"
 
+#include "agents/deal_memory.hpp"
+#include "agents/parts/deal_clock.hpp"
 #include "agents/parts/last_draw.hpp"
 #include "agents/parts/root_rules.hpp"
 #include "agents/parts/rounds.hpp"
@@ -16,9 +18,8 @@ std::vector<WeightedWorld> listed_worlds(const Decision& decision, const SearchO
     state.table = decision.position.table;
     return {{state}};
   }
-  return list_worlds(
-      {decision.view, decision.position, decision.evaluator().get(), decision.turn.poll, decision.opponent},
-      options.worlds, decision.seed);
+  return list_worlds(decision.evidence(decision.evaluator().get(), decision.turn.poll), options.worlds,
+                     decision.seed);
 }
 
 SearchResult compare_actions(const Decision& decision, const SearchOptions& given, bool solves) {
@@ -40,8 +41,24 @@ SearchResult compare_actions(const Decision& decision, const SearchOptions& give
 }
 
 SearchResult Searcher::search(const Decision& decision) const {
-  const SearchOptions options = settings.at(decision);
-  if (options.root != RootChoice::kSelect) return compare_actions(decision, settings, solver);
+  if (deal_ms == 0) return search(decision, settings);
+  const Table& table = decision.position.table;
+  const DealClock clock = {deal_ms, !solver};
+  Carried<double>& ms_left = decision.turn.memory->ms_left;
+  const auto earlier = ms_left.recall(decision.view);
+  const double left = earlier ? earlier->second : clock.usually_left(table);
+  SearchOptions options = settings;
+  options.ms = std::min(clock.share(table, left), settings.ms > 0 ? settings.ms : deal_ms);
+  const Budget unlimited;
+  const Timer timer(unlimited);
+  const SearchResult result = search(decision, options);
+  ms_left.keep(decision.view, left - timer.elapsed_ms());
+  return result;
+}
+
+SearchResult Searcher::search(const Decision& decision, const SearchOptions& given) const {
+  const SearchOptions options = given.at(decision);
+  if (options.root != RootChoice::kSelect) return compare_actions(decision, given, solver);
   const Budget whole = {options.iterations, options.ms, decision.turn.poll};
   const Timer timer(whole);
   const std::vector<WeightedWorld> list = listed_worlds(decision, options);
@@ -80,8 +97,8 @@ bool Searcher::searches_many_roots(const Rules& rules) const {
   // Sixteen usual trees then take less than the memory that one is allowed.
   const bool has_room = Forest::has_room({settings.iterations}, settings.tree(Ucb1()).most_bytes / 4);
   return is_textbook(settings) && !cheats() && settings.batch == 1 && settings.threads == 1 &&
-         settings.ms == 0 && settings.playoff_expand <= 1 && !settings.worlds.enumerate && has_room &&
-         lanes_can_search(PinochleGame(rules));
+         settings.ms == 0 && deal_ms == 0 && settings.playoff_expand <= 1 && !settings.worlds.enumerate &&
+         has_room && lanes_can_search(PinochleGame(rules));
 }
 
 std::vector<SearchResult> Searcher::search_all(std::span<const Decision> decisions) const {
@@ -97,6 +114,7 @@ Options Searcher::options() {
   Options all;
   all.add("iterations", settings.iterations, 0, Budget::kMostIterations, "rollouts a move; 0 for no limit");
   all.add("ms", settings.ms, 0, 86'400'000, "milliseconds a move; 0 for no limit");
+  all.add("deal_ms", deal_ms, 0, 86'400'000, "milliseconds for all its searches in a deal; 0 for no limit");
   all.add("threads", settings.threads, 1, 256,
           "threads that share the iterations, each with a tree of its own");
   all.add("objective", objective, {"points", "match"}, "the deal's margin, or the chance to win the match");

@@ -56,8 +56,10 @@ class Searcher : public BuiltInPlayer {
   }
 
   SearchOptions settings;
+  double deal_ms = 0;
 
  private:
+  SearchResult search(const Decision& decision, const SearchOptions& given) const;
   // Whether the code in fast/ can do the search, in uniform worlds.
   bool is_textbook(const SearchOptions& options) const;
 };

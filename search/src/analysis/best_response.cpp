@@ -100,7 +100,6 @@ Action best_response(const View& view, const ResponsePlan& plan, std::uint64_t s
   decision.opponent = target.get();
   SearchOptions options = SearchOptions::strongest();
   options.iterations = plan.iterations;
-  options.ms = 0;
   return best_of(compare_actions(decision, options, true));
 }
 

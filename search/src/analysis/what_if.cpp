@@ -213,7 +213,6 @@ Action best_other(const View& view, Action barred, const std::shared_ptr<const M
   }
   SearchOptions options = SearchOptions::strongest();
   options.iterations = kIterations;
-  options.ms = 0;
   return best_of(compare_actions(decision, options, true));
 }
 

@@ -88,8 +88,10 @@ void DealBatch::let_opponent_play(std::size_t row, const Poll& poll) {
   if (!plan_.opponent) return;
   for (const Deal& deal = deals_[row]; !deal.is_over() && deal.player() == 1;) {
     if (poll) poll();
-    const Agent agent = plan_.opponent->with_seed(derive_seed(derive_seed(~seed_, row), slots_[row].dealt));
-    apply(row, agent.cheats() ? agent.cheat(deal, poll) : agent.act(deal.view(1), poll));
+    std::optional<Agent>& agent = slots_[row].opponent;
+    const std::uint64_t seed = derive_seed(derive_seed(~seed_, row), slots_[row].dealt);
+    if (!agent || agent->seed() != seed) agent = plan_.opponent->with_seed(seed);
+    apply(row, agent->cheats() ? agent->cheat(deal, poll) : agent->act(deal.view(1), poll));
   }
 }
 

@@ -71,6 +71,7 @@ class DealBatch {
     Actions legal = 0;
     std::uint64_t dealt = 0;
     Scores rewarded{};
+    std::optional<Agent> opponent = {};  // one for each deal, as it may have a clock
   };
 
   template <class Work>

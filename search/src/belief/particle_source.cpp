@@ -1,7 +1,6 @@
 #include "belief/particle_source.hpp"
 
 #include <algorithm>
-#include <array>
 #include <cmath>
 
 #include "pinochle/deal.hpp"
@@ -26,26 +25,6 @@ constexpr std::size_t kMostSamples = 4096;
 constexpr float kNoisy = 0.1F;
 // No listed world is ruled out by a count that is too short to have met it.
 constexpr double kEvenShare = 0.01;
-
-struct Legacy {
-  View view;
-  std::size_t types = 0;
-  std::vector<Particles::Sample> samples;
-};
-
-// By seat, as one thread may play both.
-Legacy& legacy_of(int seat) {
-  thread_local std::array<Legacy, 2> legacies;
-  return legacies[seat];
-}
-
-bool goes_on_from(const View& now, const View& then) {
-  return now.rules == then.rules && now.dealt == then.dealt && now.turned == then.turned &&
-         now.start_scores == then.start_scores && now.position.table.dealer == then.position.table.dealer &&
-         now.history.size() > then.history.size() &&
-         std::equal(then.history.begin(), then.history.end(), now.history.begin()) &&
-         std::equal(then.draws.begin(), then.draws.begin() + then.draw_count(), now.draws.begin());
-}
 
 // A short search has no time for enough particles' worlds, and gets this share from the belief network.
 double guessed_share(Effort effort) {
@@ -75,6 +54,7 @@ ParticleSource::ParticleSource(const Evidence& evidence, int count, Effort effor
     : view_(evidence.view),
       poll_(evidence.poll),
       effort_(effort),
+      carried_(effort.iterations == 0 && evidence.opponent == nullptr ? evidence.carried : nullptr),
       belief_(*evidence.evaluator, evidence.position, Trail(view_.history)),
       guesses_per_world_(guessed_share(effort)),
       stranger_(view_.position.seat ^ 1, PolicyOpponent::any_type(), *evidence.evaluator),
@@ -82,13 +62,11 @@ ParticleSource::ParticleSource(const Evidence& evidence, int count, Effort effor
   // Starting a particle takes a twentieth of a millisecond, whatever the clock says.
   if (effort.ms > 0)
     count = std::min(count, static_cast<int>(std::min(1 + kParticlesPerMs * effort.ms, 1e6)));
-  const Legacy& legacy = legacy_of(view_.position.seat);
   std::vector<Deck> decks;
-  if (effort.iterations == 0 && !legacy.samples.empty() && legacy.types == particles_.types() &&
-      goes_on_from(view_, legacy.view)) {
+  if (const auto earlier = carried_ != nullptr ? carried_->recall(view_) : std::nullopt) {
+    const auto& [then, samples] = *earlier;
     const double candidates = std::clamp(kCandidatesPerMs * effort.ms, kFewestCandidates, kMostCandidates);
-    decks = particles_.follow_on(legacy.samples, legacy.view.history.size(), static_cast<int>(candidates),
-                                 count, rng);
+    decks = particles_.follow_on(*samples, then.history.size(), static_cast<int>(candidates), count, rng);
   }
   const bool afresh = decks.empty();
   particles_.start(afresh ? guessed_decks(evidence, belief_, count, rng) : decks, rng);
@@ -98,15 +76,15 @@ ParticleSource::ParticleSource(const Evidence& evidence, int count, Effort effor
 }
 
 ParticleSource::~ParticleSource() {
-  if (effort_.iterations == 0)
-    legacy_of(view_.position.seat) = {view_, particles_.types(), std::move(samples_)};
+  if (carried_ != nullptr && !samples_.empty())
+    carried_->keep(view_, std::make_shared<const std::vector<Particles::Sample>>(std::move(samples_)));
 }
 
 void ParticleSource::stir(Rng& rng) {
   if (poll_) poll_();
   particles_.stir(kSwapsPerStir, rng);
   if (++stirs_ % kStirsPerType == 0 && particles_.types() > 1) particles_.reconsider(rng);
-  for (int i = 0; i < particles_.size() && effort_.iterations == 0; ++i) {
+  for (int i = 0; i < particles_.size() && carried_ != nullptr; ++i) {
     Particles::Sample& kept =
         samples_.size() < kMostSamples ? samples_.emplace_back() : samples_[rng.below(kMostSamples)];
     kept = particles_.sample(i);

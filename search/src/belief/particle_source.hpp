@@ -1,15 +1,18 @@
 // Worlds from particles, for a search with a budget.
 #pragma once
 
-#include <optional>
+#include <memory>
 #include <span>
 #include <vector>
 
 #include "belief/belief.hpp"
 #include "belief/particles.hpp"
+#include "common/carried.hpp"
 #include "pinochle/search/budget.hpp"
 
 namespace pinochle {
+
+using CarriedParticles = Carried<std::shared_ptr<const std::vector<Particles::Sample>>>;
 
 // What a player has to guess from. `position` is the view's, with the scores that the search counts.
 struct Evidence {
@@ -19,6 +22,7 @@ struct Evidence {
   const Poll& poll;
   Opponent* opponent =
       nullptr;  // unless known, they are taken to follow the evaluator's policy, more or less
+  CarriedParticles* carried = nullptr;
 };
 
 // The budget of the search that the worlds are for. Zero means no limit.
@@ -30,8 +34,7 @@ struct Effort {
   double in_ms() const;
 };
 
-// Where time is the only limit, the particles go on from those of this thread's last move in the same deal.
-// Those came from a part of the same view, so they save time and tell nothing more.
+// Where time is the only limit, the particles go on from those that were carried from the last move.
 class ParticleSource {
  public:
   // Where the worlds are themselves the answer: many particles, and time for all to settle.
@@ -55,6 +58,7 @@ class ParticleSource {
   const View& view_;
   Poll poll_;
   Effort effort_;
+  CarriedParticles* carried_;  // null under an iteration budget
   Belief belief_;
   double guesses_per_world_;
   double owed_ = 0;

@@ -9,6 +9,9 @@
 
 namespace pinochle {
 
+// What a unit of the small policy's logits is worth. Fitted to the gains that long rollouts find.
+inline constexpr float kPointsPerLogOdds = 0.6F;
+
 // Zero for an illegal action.
 using Chances = std::array<float, kActions>;
 

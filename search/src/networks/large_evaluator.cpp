@@ -1,5 +1,7 @@
 #include "networks/large_evaluator.hpp"
 
+#include <algorithm>
+#include <numeric>
 #include <stdexcept>
 
 #include "pinochle/search/game.hpp"
@@ -54,6 +56,22 @@ std::unique_ptr<Evaluator> Networks::evaluator(const Rules& played) const {
   return std::make_unique<LargeEvaluator>(*this, played);
 }
 
+Rules Networks::nearest_trained(const Rules& played) const {
+  const Rules standard;
+  const Rules classic = Rules::classic();
+  const auto double_pinochle = [](const Rules& any) { return any.set_points.back(); };
+  const bool is_high = 2 * double_pinochle(played) > double_pinochle(standard) + double_pinochle(classic);
+  Rules nearest = with_meld_points(played, rules.value_or(is_high ? classic : standard));
+  const auto apart = [&](const std::array<int, kRanks>& points) {
+    return std::transform_reduce(points.begin(), points.end(), played.card_points.begin(), 0, std::plus(),
+                                 [](int a, int b) { return std::abs(a - b); });
+  };
+  nearest.card_points =
+      rules ? rules->card_points
+            : std::ranges::min({standard.card_points, classic.card_points, kPlainCardPoints}, {}, apart);
+  return nearest;
+}
+
 void LargeEvaluator::evaluate(std::span<const Moment> moments, std::span<Logits> logits,
                               std::span<Forecast> forecasts) {
   constexpr std::size_t kWidth = kPolicyInputs.size();
@@ -82,6 +100,7 @@ void LargeEvaluator::evaluate(std::span<const Moment> moments, std::span<Logits>
       }
     }
   }
+  melds_.add_to(moments, 1, logits);
 }
 
 // A margin is asked for, so the critic is not told of the target.
@@ -101,6 +120,7 @@ void LargeEvaluator::value(std::span<const TracedState> worlds, std::span<float>
         margins[first + i] += reward_for(table.player, kPointsPerCorrectionUnit * summed(work_, i));
     }
   }
+  melds_.add_to(worlds, margins);
 }
 
 }  // namespace pinochle::large

@@ -19,6 +19,8 @@ struct Networks final : Model {
   Networks(const Tensors& tensors, std::shared_ptr<const Weights> small);
 
   std::unique_ptr<Evaluator> evaluator(const Rules& played) const override;
+  // These rules, with the nearest points for cards and melds that the networks were trained for.
+  Rules nearest_trained(const Rules& played) const;
 
   std::shared_ptr<const Weights> base;
   std::optional<Rules> rules;  // none for the presets and variants of them
@@ -29,7 +31,10 @@ struct Networks final : Model {
 class LargeEvaluator final : public Evaluator {
  public:
   LargeEvaluator(const Networks& networks, const Rules& rules)
-      : networks_(networks), rules_(rules), small_(*networks.base) {}
+      : networks_(networks),
+        rules_(networks.nearest_trained(rules)),
+        melds_(rules_, rules),
+        small_(*networks.base) {}
 
   // The logits are in points.
   void policy(std::span<const Moment> moments, std::span<Logits> logits) override {
@@ -44,7 +49,8 @@ class LargeEvaluator final : public Evaluator {
 
  private:
   const Networks& networks_;
-  Rules rules_;
+  Rules rules_;  // as the networks are told them
+  MeldCorrection melds_;
   SmallEvaluator small_;
   Tower::Work work_;
   std::vector<std::uint8_t> rows_ = std::vector<std::uint8_t>(Tower::kSlice * kPolicyInputs.size());

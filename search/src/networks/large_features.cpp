@@ -12,7 +12,6 @@
 namespace pinochle::large {
 namespace {
 
-constexpr float kPointsPerLogOdds = 0.6F;
 constexpr float kWorstGuess = -30;
 // How an event fades, by tricks ago.
 constexpr std::array<std::uint8_t, kStockTricks + 1> kFaded = {64, 64, 45, 32, 23, 17, 13, 10, 8, 7, 6, 5, 4};

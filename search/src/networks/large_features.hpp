@@ -30,6 +30,9 @@ constexpr int slotted(int action, Suit trump) {
   return married >= 0 && married < kSuits ? action - married + (married ^ static_cast<int>(trump)) : action;
 }
 
+// Besides the presets', the one way of counting cards that training mixes in: 10 for an ace, a ten or a king.
+inline constexpr std::array<int, kRanks> kPlainCardPoints = {0, 0, 0, 10, 10, 10};
+
 // Within this of the target the networks play for the match, and farther away for points.
 inline constexpr int kReach = 400;
 inline constexpr float kPointsPerMatchReward = 150;

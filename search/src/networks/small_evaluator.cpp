@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cstring>
 
+#include "networks/choice.hpp"
+
 namespace pinochle {
 namespace {
 
@@ -57,12 +59,14 @@ void SmallEvaluator::policy(std::span<const Moment> moments, std::span<Logits> l
     for (int i = 0; i < batch_.size(); ++i)
       read_logits(batch_.outputs(i), moments[first + i].position.table.trump, logits[first + i]);
   });
+  melds_.add_to(moments, kPointsPerLogOdds, logits);
 }
 
 void SmallEvaluator::value(std::span<const TracedState> worlds, std::span<float> margins) {
   in_slices(worlds.size(), [&](std::size_t first, std::size_t count) {
     value_slice(worlds.subspan(first, count), margins.subspan(first, count));
   });
+  melds_.add_to(worlds, margins);
 }
 
 void SmallEvaluator::value_slice(std::span<const TracedState> worlds, std::span<float> margins) {
@@ -103,7 +107,7 @@ void SmallEvaluator::belief(const Moment& moment, std::span<const Cards> guesses
 }
 
 std::unique_ptr<Evaluator> Weights::evaluator(const Rules& played) const {
-  return std::make_unique<SmallEvaluator>(small_for(played));
+  return std::make_unique<SmallEvaluator>(small_for(played), played);
 }
 
 }  // namespace pinochle

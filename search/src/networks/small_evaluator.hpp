@@ -3,6 +3,7 @@
 
 #include <span>
 
+#include "networks/meld_correction.hpp"
 #include "networks/weights.hpp"
 #include "pinochle/search/evaluator.hpp"
 
@@ -16,6 +17,9 @@ class SmallEvaluator final : public Evaluator {
  public:
   // `marked` is a player whom the value network was trained to tell apart, if any.
   explicit SmallEvaluator(const Weights& weights, int marked = -1) : weights_(weights), marked_(marked) {}
+  // Allows for what melds score under these rules.
+  SmallEvaluator(const Weights& weights, const Rules& played)
+      : weights_(weights), melds_(weights.rules, played) {}
 
   void policy(std::span<const Moment> moments, std::span<Logits> logits) override;
   void value(std::span<const TracedState> worlds, std::span<float> margins) override;
@@ -25,7 +29,8 @@ class SmallEvaluator final : public Evaluator {
   void value_slice(std::span<const TracedState> worlds, std::span<float> margins);
 
   const Weights& weights_;
-  int marked_;
+  int marked_ = -1;
+  MeldCorrection melds_;
   Minibatch batch_;
   Minibatch playoffs_;
 };

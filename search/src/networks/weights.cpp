@@ -127,7 +127,8 @@ const Weights& Weights::small_for(const Rules& played) const {
 }
 
 std::string_view Weights::shipped_file(std::string_view name) {
-  return name == kFirstName ? "standard.weights" : name == "presets-1" ? "presets-1.safetensors" : "";
+  const auto* found = std::ranges::find(kShipped, name, [](const auto& shipped) { return shipped.first; });
+  return found == kShipped.end() ? "" : found->second;
 }
 
 Weights Weights::from_bytes(std::string_view bytes) {

@@ -20,9 +20,11 @@ struct Networks;
 // A file of version 1 has four small networks. One of version 2 has large ones too, which correct those
 // four, and further small ones that the large ones have taught.
 struct Weights final : Model {
-  // Names release 0.1.0's networks, whose checksum this is, for good.
-  static constexpr std::string_view kFirstName = "standard-1";
-  static constexpr std::string_view kFirstChecksum = "63398ffa62a5a5ef";
+  // The shipped ones' names and files, oldest first. A name stands for the same weights for good.
+  static constexpr std::array<std::pair<std::string_view, std::string_view>, 3> kShipped = {
+      {{"standard-1", "standard.weights"},
+       {"presets-1", "presets-1.safetensors"},
+       {"presets-2", "presets-2.safetensors"}}};
 
   // All zeros, in the shapes that this version trains.
   explicit Weights(const Rules& trained_for);

@@ -17,12 +17,7 @@ Rules variant_of(Rules rules, Rng& rng) {
     *option ^= static_cast<int>(sometimes(4));
   if (sometimes(4)) rules.must_head = static_cast<MustHead>(rng.below(2));
   if (sometimes(4)) rules.counting = static_cast<Counting>(rng.below(2));
-  if (sometimes(4)) rules.card_points = {0, 0, 0, 10, 10, 10};
-  const auto scale = [&](int& points) {
-    if (sometimes(6)) points = points * std::array{1, 3, 4, 6}[rng.below(4)] / 2;
-  };
-  for (int* points : {&rules.dix, &rules.run, &rules.marriage, &rules.trump_marriage}) scale(*points);
-  for (int& points : rules.set_points) scale(points);
+  if (sometimes(4)) rules.card_points = large::kPlainCardPoints;
   return rules;
 }
 

@@ -3,10 +3,12 @@
 #include <limits>
 #include <stdexcept>
 
-#include "belief/marginal_sampler.hpp"
 #include "networks/choice.hpp"
 #include "networks/small_evaluator.hpp"
+#include "pinochle/sampler.hpp"
 #include "pinochle/search/parallel.hpp"
+#include "rollouts/guided_rollouts.hpp"
+#include "rollouts/traced_game.hpp"
 #include "solver/endgame.hpp"
 #include "training/deal_mix.hpp"
 
@@ -14,7 +16,8 @@ namespace pinochle {
 namespace {
 
 constexpr int kLongestHeadStart = 30;  // about a deal's decisions
-constexpr int kDealsPerSolve = 3;      // in the rest, the critic stands in for the solver
+constexpr int kOrdersOfStock = 2;
+constexpr int kDealsPerSolve = 3;  // in the rest, the critic stands in for the solver
 
 std::optional<Action> legal_action(const State& state, const Rules& rules, std::int64_t slotted) {
   if (slotted < 0 || slotted >= kActions) return {};
@@ -64,11 +67,18 @@ void Practice::in_shares(const std::function<void(std::size_t, std::span<Slot>, 
   });
 }
 
+std::shared_ptr<Evaluator> Practice::small_for(const Slot& slot) const {
+  return thread_evaluator(plan_.base, without_target(slot.rules()));
+}
+
 void Practice::deal(Slot& slot) const {
   do {
     slot.deal = training_deal(plan_.rules, slot.rng);
     slot.world = {slot.deal.state(), {}, {}};
     slot.opponent_seed = slot.rng.next();
+    slot.needs_critic =
+        plan_.opponent || large::plays_for_match(slot.world.state.table, slot.rules()) ||
+        without_target(plan_.base->small_for(slot.rules()).rules) != without_target(slot.rules());
     reach_decision(slot);
   } while (slot.has_ended());
 }
@@ -125,9 +135,13 @@ void Practice::try_out(std::span<const std::int64_t> actions, const Afters& out)
       out.guesses[place] = out.signs[place] = 0;
       std::ranges::fill(out.inputs.subspan(place * kWidth, kWidth), 0);
       const std::optional<Action> action = legal_action(slot.world.state, slot.rules(), actions[place]);
-      if (!action) continue;
+      if (!action || !slot.needs_critic) continue;
       afters.push_back(world_after(slot.world, *action, slot.rules()));
       places.push_back(place);
+    }
+    for (std::size_t row = first; row < first + slots.size(); ++row) {
+      if (!slots_[row].needs_critic)
+        roll_out(slots_[row], actions.subspan(row * each, each), out.guesses.subspan(row * each, each));
     }
     std::vector<float> margins(afters.size());
     evaluator.value(afters, margins);
@@ -144,40 +158,31 @@ void Practice::try_out(std::span<const std::int64_t> actions, const Afters& out)
   });
 }
 
-void Practice::imagine(std::span<const std::int64_t> actions, std::span<const float> conceals, int worlds,
-                       std::span<float> worths) {
-  const std::size_t each = actions.size() / slots_.size();
-  std::ranges::fill(worths, 0.0F);
-  in_shares([&](std::size_t first, std::span<Slot> slots, Evaluator& evaluator) {
-    std::vector<TracedState> afters;
-    std::vector<std::size_t> places;
-    std::vector<float> margins;
-    for (std::size_t row = first; row < first + slots.size(); ++row) {
-      Slot& slot = slots_[row];
-      const Position position = slot.world.moment().position;
-      std::array<float, kFaces> logits{};
-      for (int id = 0; id < kFaces; ++id)
-        logits[id] = conceals[row * kFaces + large::slotted(id, position.table.trump)];
-      const MarginalSampler sampler(position, logits);
-      afters.clear();
-      places.clear();
-      for (int world = 0; world < worlds; ++world) {
-        const TracedState imagined{sampler(slot.rng), slot.world.gone, slot.world.trail};
-        for (std::size_t place = row * each; place < (row + 1) * each; ++place) {
-          if (const std::optional<Action> action =
-                  legal_action(imagined.state, slot.rules(), actions[place])) {
-            afters.push_back(world_after(imagined, *action, slot.rules()));
-            places.push_back(place);
-          }
-        }
+// To the end of the trick, or after a declaration of the next. Longer ones teach no more in the same time.
+void Practice::roll_out(Slot& slot, std::span<const std::int64_t> actions, std::span<float> worths) const {
+  const State& state = slot.world.state;
+  const PinochleGame game(slot.rules());
+  const bool draws = state.table.phase == Phase::kMeld;
+  const int orders = draws ? kOrdersOfStock : 1;
+  const Sampler sampler(slot.world.moment().position);
+  std::vector<TracedState> worlds;
+  std::vector<std::size_t> places;
+  for (int order = 0; order < orders; ++order) {
+    const TracedState world{sampler.with(state.hands[state.player() ^ 1].concealed(), slot.rng),
+                            slot.world.gone, slot.world.trail};
+    for (std::size_t place = 0; place < actions.size(); ++place) {
+      if (const std::optional<Action> action = legal_action(state, slot.rules(), actions[place])) {
+        TracedGame{game, true}.apply(worlds.emplace_back(world), id_of(*action));
+        places.push_back(place);
       }
-      margins.resize(afters.size());
-      evaluator.value(afters, margins);
-      for (std::size_t i = 0; i < afters.size(); ++i)
-        worths[places[i]] +=
-            large::worth(afters[i].state.table, slot.rules(), margins[i]) / static_cast<float>(worlds);
     }
-  });
+  }
+  std::vector<Outcome> outcomes(worlds.size());
+  GuidedRollouts(Rollouts(game, state.table.trump, {.policy = RolloutPolicy::kPolicy}),
+                 {.value = true, .paired_from = state.table.trick + (draws ? 1 : 0)},
+                 *small_for(slot))(worlds, outcomes, slot.rng);
+  for (std::size_t i = 0; i < worlds.size(); ++i)
+    worths[places[i]] += static_cast<float>(game.shown(outcomes[i].reward) / orders);
 }
 
 void Practice::step(std::span<const std::int64_t> actions, std::span<float> endings) {
@@ -186,12 +191,14 @@ void Practice::step(std::span<const std::int64_t> actions, std::span<float> endi
       Slot& slot = slots[i];
       const std::optional<Action> action = legal_action(slot.world.state, slot.rules(), actions[first + i]);
       if (!action) throw std::invalid_argument("the networks chose an illegal action: have they diverged?");
-      slot.apply(*action);
+      slot.apply(slot.needs_critic
+                     ? *action
+                     : likeliest(logits_at(*small_for(slot), slot.world.moment()), slot.deal.legal()));
       reach_decision(slot);
       endings[first + i] = std::numeric_limits<float>::quiet_NaN();
       if (!slot.has_ended()) continue;
       endings[first + i] = std::numeric_limits<float>::infinity();
-      if (slot.deal.is_over() || slot.rng.below(kDealsPerSolve) == 0) {
+      if (slot.deal.is_over() || (slot.needs_critic && slot.rng.below(kDealsPerSolve) == 0)) {
         float guess = 0;
         evaluator.value({&slot.world, 1}, {&guess, 1});
         const Table end = solved_table(thread_solver(slot.rules()), slot.world.state, slot.rules(), guess);

@@ -44,19 +44,18 @@ class Practice {
   struct Afters {
     std::span<std::uint8_t> inputs;
     std::span<float> guesses;
-    std::span<float> signs;  // of the player whom the inputs are for; 0 where the guess is exact
+    std::span<float> signs;  // of the player whom the inputs are for; 0 where the critic is not asked
   };
 
   explicit Practice(Plan plan);
 
   int size() const { return plan_.size; }
   void observe(const Decisions& out);
-  // The world after each of some actions in each deal. An illegal one gives the worth 0, as if exact.
+  // The worth of each of some actions in each deal, against the true hand. Where small networks were trained
+  // for the very game, it comes from their short rollouts. Elsewhere it is their guess at the world after the
+  // action, for the critic to correct. An illegal action gives the worth 0.
   void try_out(std::span<const std::int64_t> actions, const Afters& out);
-  // The small networks' mean worth after the same actions, in other worlds that the player to act cannot tell
-  // from the true one. `conceals` has the logit of the opponent's concealing each card.
-  void imagine(std::span<const std::int64_t> actions, std::span<const float> conceals, int worlds,
-               std::span<float> worths);
+  // Takes these actions in the critic's deals. The small networks play the others, as they do the rollouts.
   // Gives NaN for a deal that goes on. For one whose stock phase this ends, it gives the exact worth, or
   // infinity if the playoff was not solved, and a new deal takes its place.
   // Throws std::invalid_argument if any action is illegal.
@@ -68,6 +67,7 @@ class Practice {
     Deal deal;
     TracedState world;
     std::uint64_t opponent_seed = 0;
+    bool needs_critic = false;
 
     const Rules& rules() const { return deal.rules(); }
     bool has_ended() const { return deal.is_over() || world.state.table.in_playoff(); }
@@ -75,6 +75,8 @@ class Practice {
   };
 
   void in_shares(const std::function<void(std::size_t first, std::span<Slot>, Evaluator&)>& work);
+  std::shared_ptr<Evaluator> small_for(const Slot& slot) const;
+  void roll_out(Slot& slot, std::span<const std::int64_t> actions, std::span<float> worths) const;
   void deal(Slot& slot) const;
   void reach_decision(Slot& slot) const;
 

@@ -16,8 +16,6 @@ constexpr int kDeals = 512;  // that each add a decision to an update
 constexpr std::size_t kSlice = 128;
 constexpr float kRate = 1.8e-3F;
 constexpr float kWarmUp = 0.02F;
-// The pupil's logits keep the scale that the searches expect of them.
-constexpr float kPointsPerLogOdds = 0.6F;
 // Both policies are compared, and the deals are played, at this many points.
 constexpr float kTemperature = 2;
 // Cross-entropy alone minds a blunder of 200 points no more than a slip of 5.

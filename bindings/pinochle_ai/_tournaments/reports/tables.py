@@ -12,7 +12,7 @@ from rich.text import Text
 from pinochle_ai._common.intervals import Interval, Unbounded
 from pinochle_ai._common.text import printable
 from pinochle_ai._tournaments.statistics.findings import Findings, Rating
-from pinochle_ai._tournaments.statistics.searches import budget_of
+from pinochle_ai._tournaments.statistics.searches import budget_of, has_clock
 
 _WIDTH_OF_A_FILE = 200
 _MOST_PAIRINGS = 300  # 25 agents
@@ -59,7 +59,7 @@ def summary(findings: Findings) -> RenderableType:
             Text(f"Joint Elo above {printable(anchor_of(ratings))}. {ratings_caveat(ratings)}".strip()),
             _ratings(ratings),
         ]
-    if any(budget_of(findings.config["agents"][agent]) for agent in findings.searches):
+    if any(has_clock(findings.config["agents"][agent]) for agent in findings.searches):
         parts.append(_searches(findings))
     if findings.forfeits:
         parts.append(_forfeits(findings))

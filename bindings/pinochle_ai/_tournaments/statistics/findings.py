@@ -10,7 +10,7 @@ from pinochle_ai._common.intervals import SWING, Estimate, Interval, Unbounded, 
 from pinochle_ai._common.text import printable
 from pinochle_ai._storage.store import Run, Store, forfeit_points
 from pinochle_ai._tournaments.statistics.ratings import Dependence, best_anchor, fit
-from pinochle_ai._tournaments.statistics.searches import Searches, budget_of, searches_in
+from pinochle_ai._tournaments.statistics.searches import Searches, searches_in
 
 _MOST_REASONS = 5
 
@@ -131,7 +131,7 @@ class Findings:
 
     def time_warnings(self) -> list[str]:
         agents = ((self.config["agents"][number], own) for number, own in sorted(self.searches.items()))
-        return [text for agent, own in agents for text in own.warnings(agent["name"], budget_of(agent))]
+        return [text for agent, own in agents for text in own.warnings(agent)]
 
 
 def _unit(store: Store) -> str:

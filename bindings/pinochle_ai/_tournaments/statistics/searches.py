@@ -27,12 +27,13 @@ class Searches(NamedTuple):
     def plus(self, other: "Searches | None") -> "Searches":
         return Searches(*(one + more for one, more in zip(self, other, strict=True))) if other else self
 
-    def warnings(self, name: str, budget_ms: float | None) -> list[str]:
+    def warnings(self, agent: Mapping[str, Any]) -> list[str]:
         """Of what makes a comparison at equal time unfair."""
-        if not budget_ms or self.seconds < _FEWEST_SECONDS:
+        name, budget_ms = agent["name"], budget_of(agent)
+        if not has_clock(agent) or self.seconds < _FEWEST_SECONDS:
             return []
         found, ms = [], 1000 * self.seconds / self.moves
-        if ms > _MOST_OVERRUN * budget_ms:
+        if budget_ms and ms > _MOST_OVERRUN * budget_ms:
             found.append(f"{name} overran its budget of {budget_ms:g} ms, with {ms:.3g} ms a move")
         if (share := self.processor_seconds / self.seconds) < _LEAST_SHARE_OF_A_CORE:
             found.append(
@@ -42,9 +43,13 @@ class Searches(NamedTuple):
         return found
 
 
-def budget_of(agent: Mapping[str, Any]) -> float | None:
-    """In milliseconds a move. A user's option may have the same name and another meaning."""
-    ms = None if agent.get("checksum") else agent["options"].get("ms")
+def has_clock(agent: Mapping[str, Any]) -> bool:
+    return bool(budget_of(agent) or budget_of(agent, "deal_ms"))
+
+
+def budget_of(agent: Mapping[str, Any], option: str = "ms") -> float | None:
+    """In milliseconds. A user's option may have the same name and another meaning."""
+    ms = None if agent.get("checksum") else agent["options"].get(option)
     return ms if ms and isinstance(ms, int | float) else None
 
 

@@ -49,6 +49,7 @@ class Agent {
   std::string spec(bool full = true) const;
   int behaviour() const;
   std::uint64_t seed() const { return seed_; }
+  // For another game: it shares no clock and no particles with this one.
   Agent with_seed(std::uint64_t seed) const;
   // Null unless it uses networks from a file.
   const std::shared_ptr<const Weights>& weights() const { return weights_; }
@@ -71,6 +72,7 @@ class Agent {
   std::shared_ptr<Player> player_;  // never changed: it is not const only for the sake of `options()`
   std::shared_ptr<const Model> model_;
   std::shared_ptr<const Weights> weights_;
+  std::shared_ptr<DealMemory> memory_;
   std::uint64_t seed_ = 0;
 };
 

@@ -38,6 +38,8 @@ struct Analysis {
 // By action id: the values less that margin, and NaN for an action that was not tried.
 std::array<float, kActions> values_to_come(const Analysis& analysis);
 
+struct DealMemory;
+
 // All that a player has for one decision.
 struct Turn {
   const View& view;                           // of the player to act
@@ -45,6 +47,7 @@ struct Turn {
   const std::shared_ptr<const Model>& model;  // null, unless the player `uses_networks()`
   std::uint64_t agent_seed;
   const Poll& poll;
+  DealMemory* memory = nullptr;  // for the built-in players
 
   // For this decision's random choices, which then depend on nothing that came before.
   std::uint64_t seed() const { return derive_seed(agent_seed, view.position.hash()); }
@@ -63,8 +66,8 @@ class Player {
   virtual ~Player() = default;
 
   virtual About about() const = 0;
-  // Bound to this object. A spec that names one of `iterations` and `ms` sets the other to zero, and
-  // `weights` names the networks' file.
+  // Bound to this object. A spec that names any of `iterations`, `ms` and `deal_ms` sets the others to zero,
+  // and `weights` names the networks' file.
   virtual Options options();
   // Called once a spec has set the options. Throws std::invalid_argument if they do not go together.
   virtual void check_options() const;

@@ -8,8 +8,7 @@
 namespace pinochle {
 namespace {
 
-// In points. These five were fitted to the gains that long rollouts find over the policy's favourite.
-constexpr double kGainPerLogOdds = 0.6;
+// In points. These four were fitted to the gains that long rollouts find over the policy's favourite.
 constexpr double kSpreadAtFirst = 2;
 constexpr double kSpreadPerSquaredTrick = 0.05;  // it errs more when there is more to know of the other hand
 constexpr double kSpreadPerGap = 0.4;
@@ -17,7 +16,7 @@ constexpr double kRolloutError = 1.5;
 // Where a match hangs on one card, differences are large and a policy that was trained for points says
 // little. Not fitted: it binds only where the differences are 14 times the spread or more.
 constexpr double kShareOfSquares = 0.005;
-// The lowest that `softmax` lets the small policy's odds go, times kGainPerLogOdds.
+// The lowest that `softmax` lets the small policy's odds go, times kPointsPerLogOdds.
 constexpr double kWorstGain = -18;
 // Not fitted: it makes three rounds of halving.
 constexpr int kConsideredWithPrior = 6;
@@ -39,7 +38,7 @@ Opinion opinion_of(const Decision& decision) {
   for (const int id : BitsOf(decision.allowed)) {
     opinion.logits[id] = logits[id] - top;
     opinion.gains[id] = (given ? given->reward_per_point.value_or(point) : point) *
-                        std::max((given ? 1 : kGainPerLogOdds) * opinion.logits[id], kWorstGain);
+                        std::max((given ? 1 : kPointsPerLogOdds) * opinion.logits[id], kWorstGain);
   }
   return opinion;
 }

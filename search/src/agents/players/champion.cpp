@@ -9,6 +9,7 @@ class Champion final : public Searcher {
   Champion() {
     objective = Objective::kMatch;
     settings = SearchOptions::strongest();
+    deal_ms = 525;
     solver = true;
   }
 

@@ -10,7 +10,9 @@ class DetUct final : public Searcher {
  public:
   DetUct() { settings.worlds.enumerate = true; }
 
-  About about() const override { return {"det-uct", "a UCT tree for each sampled world"}; }
+  About about() const override {
+    return {"det-uct", "a UCT tree for each sampled world", uses_networks() ? 2 : 1};
+  }
 
  private:
   template <class AnyState>

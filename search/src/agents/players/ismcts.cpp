@@ -8,7 +8,7 @@ class Ismcts final : public Searcher {
  public:
   About about() const override {
     return {"ismcts", "single-observer ISMCTS; without options, the textbook baseline",
-            settings.prior || settings.worlds.inference ? 2 : 1};
+            uses_networks() ? 2 : 1};
   }
 
  private:

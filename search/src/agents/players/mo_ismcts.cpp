@@ -8,7 +8,9 @@ namespace {
 
 class MoIsmcts final : public Searcher {
  public:
-  About about() const override { return {"mo-ismcts", "ISMCTS with a tree for each player"}; }
+  About about() const override {
+    return {"mo-ismcts", "ISMCTS with a tree for each player", uses_networks() ? 2 : 1};
+  }
 
  private:
   bool is_single_observer() const override { return false; }

@@ -7,7 +7,7 @@ namespace {
 class LargePolicy final : public PolicyPlayer {
  public:
   About about() const override {
-    return {"network", "the large network alone, and the solver in the playoff"};
+    return {"network", "the large network alone, and the solver in the playoff", 2};
   }
   bool uses_large_networks() const override { return true; }
 

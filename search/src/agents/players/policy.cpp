@@ -7,8 +7,7 @@ namespace {
 class Policy final : public PolicyPlayer {
  public:
   About about() const override {
-    // Version 1 passed up a declaration that wins the match, but not with the default weights.
-    return {"policy", "the small network alone, and the solver in the playoff", names_weights() ? 2 : 1};
+    return {"policy", "the small network alone, and the solver in the playoff", 2};
   }
 };
 
