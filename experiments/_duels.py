@@ -97,7 +97,7 @@ class Experiment:
         return Duel(pairing, raw, net)
 
     def quick_duel(self, a: str, b: str, pairs: int, rules: str) -> Margin:
-        """The same for agents that do not search. `pa.luck` takes out less, but at a twentieth of the cost."""
+        """The same for agents that do not search. `pa.luck` takes out less, at a twentieth of the cost."""
         agents, terms = [pa.agent(self.weighted(spec), 0) for spec in (a, b)], pa.Rules(rules, target=30_000)
 
         def margin(seed: int, seat: int) -> float:

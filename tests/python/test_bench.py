@@ -11,7 +11,7 @@ import pytest
 from click.testing import CliRunner
 from engine_support import EACH_INSTRUCTION_SET
 
-from pinochle_ai import _bench, _engine
+from pinochle_ai import _bench
 from pinochle_ai._bench import comparison
 from pinochle_ai._cli import main
 

@@ -82,8 +82,8 @@ import warnings
 import pinochle_ai as pa
 warnings.simplefilter("always")
 warnings.showwarning = lambda message, *_: print(message)
-for number, spec in enumerate(["policy", "network", "champion:iterations=9", "flat:iterations=9,value=on"], 1):
-    for rules in ("standard", "american:target=1500", f"standard:jacks={number}", f"card_points=0/0/0/0/0/{number}"):
+for n, spec in enumerate(["policy", "network", "champion:iterations=9", "flat:iterations=9,value=on"], 1):
+    for rules in ("standard", "american:target=1500", f"jacks={n}", f"card_points=0/0/0/0/0/{n}"):
         for seed in (1, 2):
             pa.agent(spec).act(pa.Deal(seed, rules=rules).view(0))
 """

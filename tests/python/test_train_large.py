@@ -94,7 +94,7 @@ def test_a_checkpoint_of_format_1_resumes(tmp_path):
 
 
 def on_two_machines(folders, *arguments):
-    """Each has a folder of its own. The `--` keeps torchrun from reading `--start` as its `--start-method`."""
+    """Each has a folder of its own. The `--` keeps torchrun from taking `--start` for its own."""
     with socket.create_server(("127.0.0.1", 0)) as free:
         port = free.getsockname()[1]
     launcher = [sys.executable, "-m", "torch.distributed.run", "--nnodes=2", "--master-addr=127.0.0.1"]
