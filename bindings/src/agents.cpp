@@ -52,13 +52,16 @@ std::string without_recall(const std::string& text) {
 AgentObject loaded_agent(const py::tuple& fields) {
   AgentObject agent = make_agent(py::str(without_recall(text_from(fields[0], "an agent's spec"))), fields[1]);
   // The default weights may have moved on, but the earlier ones are still there by name.
-  const auto fits = [&] { return fields.size() > 2 && checksum_of(agent).equal(fields[2]); };
-  if (agent.weights() && !fits() && py::len(agent_options(agent)["weights"]) == 0) {
-    const std::string spec = agent.spec(false);
-    const char* joint = spec.find(':') == std::string::npos ? ":weights=" : ",weights=";
-    for (const auto& [name, file] : Weights::kShipped) {
-      agent = make_agent(py::str(spec + joint + std::string(name)), fields[1]);
-      if (fields.size() == 2 || fits()) break;
+  if (agent.weights() && py::len(agent_options(agent)["weights"]) == 0) {
+    for (const auto& [name, file] : std::span(Weights::kShipped).first(Weights::kShipped.size() - 1)) {
+      const std::string weights = "weights=" + std::string(name);
+      if (fields.size() > 2 &&
+          !checksum_of(make_agent(py::str("policy:" + weights), fields[1])).equal(fields[2]))
+        continue;
+      std::string spec = agent.spec(false);
+      spec.append(spec.find(':') == std::string::npos ? ":" : ",").append(weights);
+      agent = make_agent(py::str(spec), fields[1]);
+      break;
     }
   }
   if (fields.size() == 2) return agent;

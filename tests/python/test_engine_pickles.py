@@ -81,6 +81,11 @@ def test_the_sample_agent_finds_the_weights_that_it_had():
     assert agent.options["checksum"].encode() in (DATA / "agent-v2.pickle").read_bytes()
 
 
+def test_a_pickle_of_network_finds_the_large_networks_that_it_had():
+    agent = pickle.loads((DATA / "network-v2.pickle").read_bytes())
+    assert agent.spec == pa.agent("network:weights=presets-1").spec
+
+
 def test_a_pickle_of_the_first_champion_stays_that_champion():
     agent = pickle.loads((DATA / "champion-v1.pickle").read_bytes())
     assert agent.spec == pa.agent("champion:iterations=20,particles=0,weights=standard-1").spec

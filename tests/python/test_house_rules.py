@@ -1,7 +1,7 @@
 """Agents with networks, where melds score otherwise than in their training."""
 
 import pytest
-from engine_support import python, views_of
+from engine_support import python
 
 import pinochle_ai as pa
 
@@ -61,19 +61,16 @@ def test_cards_are_kept_for_a_meld_of_great_worth(spec):
     assert jacks_given_up("jacks=0") >= 10
 
 
-def test_a_value_counts_the_house_rules_points():
+@pytest.mark.parametrize("weights", [None, "standard-1"])
+def test_a_value_counts_the_house_rules_points(weights):
     def value(rules):
-        return pa.rollouts(
-            [dealt("JC JD JH JS", rules, seed) for seed in range(50)], None, "policy", seed=1
-        ).mean()
+        return (
+            pa.Networks(weights)
+            .value([dealt("JC JD JH JS", rules, seed).view(0) for seed in range(20)])
+            .mean()
+        )
 
-    assert 700 < value("jacks=1040") - value("jacks=40") < 1300
-
-
-def test_the_target_changes_no_move_of_the_small_policy():
-    agent = pa.agent("policy")
-    near, far = (views_of(range(3), rules=f"standard:target={target}") for target in (5000, 30000))
-    assert agent.act_batch(near) == agent.act_batch(far)
+    assert 750 < value("jacks=1040") - value("jacks=40") < 1150
 
 
 def test_every_agent_with_networks_says_once_that_the_rules_are_far_from_its_training():

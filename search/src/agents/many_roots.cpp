@@ -27,7 +27,7 @@ std::vector<Action> ManyRoots::act(const Agent& agent, std::span<const View> vie
   for (std::size_t i = 0; i < views.size(); ++i) {
     if (views[i].forgets() || !suits(agent, views[i].rules)) {
       if (poll) poll();
-      actions[i] = agent.with_seed(seeds[i]).act(views[i], poll);
+      actions[i] = (seeds[i] == agent.seed() ? agent : agent.with_seed(seeds[i])).act(views[i], poll);
       continue;
     }
     if (!turns.empty() && views[i].rules != turns.front().view.rules) search();

@@ -84,7 +84,7 @@ std::unique_ptr<Player> player_from(std::string_view spec) {
     lift(budget);
   options.apply(parsed);
   if (!budget.empty() && text_of(budget).find_first_not_of("0 ") == std::string::npos)
-    throw std::invalid_argument("a search needs iterations or ms above 0");
+    throw std::invalid_argument("a search needs iterations or ms above 0, or a deal_ms");
   player->check_options();
   return player;
 }

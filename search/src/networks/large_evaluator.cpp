@@ -93,7 +93,7 @@ void LargeEvaluator::evaluate(std::span<const Moment> moments, std::span<Logits>
         logits[first + i][id] = guesses[i][own] + kPointsPerActionUnit * action_output(work_, i, own);
       }
       if (forecasts.empty()) continue;
-      forecasts[first + i].worth = kPointsPerWorthUnit * summed(work_, i);
+      forecasts[first + i].worth = kPointsPerWorthUnit * summed(work_, i) + melds_.margin(position);
       for (int id = 0; id < kFaces; ++id) {
         const int own = slotted(id, position.table.trump);
         forecasts[first + i].conceals[id] = work_.suit(i, own / kRanks, kFirstConcealed + own % kRanks);

@@ -26,6 +26,11 @@ float chance_to_declare(int tricks, float at_once) {
   return std::lerp(later, 1.0F, at_once);
 }
 
+float chance_to_declare(const Table& table, int seat) {
+  const float at_once = table.phase != Phase::kMeld ? kTakesTrick : seat == table.player ? 1 : 0;
+  return chance_to_declare(kStockTricks - 1 - table.trick, at_once);
+}
+
 float chance_to_take(Card card, const Position& position) {
   const Table& table = position.table;
   if (table.phase == Phase::kReply) return (beaters(table.led, table.trumps()) & card.bit()) != 0 ? 1 : 0;
@@ -66,9 +71,10 @@ MeldCorrection::MeldCorrection(const Rules& trained, const Rules& played)
 
 float MeldCorrection::expected(const Hand& hand, const Outlook& outlook) const {
   // A meld that has yet to be drawn has fewer tricks left.
-  const float declares_drawn = chance_to_declare((outlook.draws + 1) / 2, 0);
-  const float each =
-      static_cast<float>(outlook.draws) / static_cast<float>(std::max(outlook.unseen.size(), 1));
+  const float declares_drawn =
+      chance_to_declare((outlook.draws + 1) / 2 + (outlook.concealed > 0 ? 1 : 0), 0);
+  const float each = static_cast<float>(outlook.draws + outlook.concealed) /
+                     static_cast<float>(std::max(outlook.unseen.size(), 1));
   const auto chance = [&](const MeldShape& shape, Faces seconds) {
     const Cards missing = Cards(shape.faces, seconds) - hand.free_in(shape.kind).stacked();
     return missing.empty() ? outlook.declares
@@ -135,12 +141,21 @@ void MeldCorrection::add_to(std::span<const TracedState> worlds, std::span<float
     if (table.is_over() || table.in_playoff()) continue;
     const int later = kStockTricks - 1 - table.trick;
     const Cards face_down = state.stock.left_at(table.trick) - Cards(state.stock.upcard().bit(), 0);
-    for (const int seat : {0, 1}) {
-      const float at_once = table.phase != Phase::kMeld ? kTakesTrick : seat == state.player() ? 1 : 0;
-      margins[i] += reward_for(seat, expected(state.hands[seat], {face_down, table.trump, later,
-                                                                  chance_to_declare(later, at_once)}));
-    }
+    for (const int seat : {0, 1})
+      margins[i] += reward_for(
+          seat, expected(state.hands[seat], {face_down, table.trump, later, chance_to_declare(table, seat)}));
   }
+}
+
+float MeldCorrection::margin(const Position& position) const {
+  if (!differ_) return 0;
+  const Table& table = position.table;
+  const int later = kStockTricks - 1 - table.trick;
+  const Cards unseen = position.unseen();
+  const int concealed = unseen.size() - position.face_down_stock();
+  return expected(position.own, {unseen, table.trump, later, chance_to_declare(table, position.seat)}) -
+         expected(position.other,
+                  {unseen, table.trump, later, chance_to_declare(table, position.seat ^ 1), concealed});
 }
 
 }  // namespace pinochle

@@ -20,14 +20,17 @@ class MeldCorrection {
   // As `Evaluator::policy` and `Evaluator::value`, to their results.
   void add_to(std::span<const Moment> moments, float points_per_logit, std::span<Logits> logits) const;
   void add_to(std::span<const TracedState> worlds, std::span<float> margins) const;
+  // For the player to act, from what they know.
+  float margin(const Position& position) const;
 
  private:
   // What a hand can still hope for.
   struct Outlook {
     Cards unseen;
     Suit trump;
-    int draws;       // that come in time for a declaration
-    float declares;  // the chance that a meld in hand will be declared
+    int draws;          // that come in time for a declaration
+    float declares;     // the chance that a meld in hand will be declared
+    int concealed = 0;  // further cards in the hand that are among the unseen ones
   };
 
   float gain_of(Action action, const Position& position) const;

@@ -9,7 +9,7 @@ from pinochle_ai._common import pages
 from pinochle_ai._common.intervals import Interval, Unbounded
 from pinochle_ai._tournaments.reports import tables
 from pinochle_ai._tournaments.statistics.findings import Findings, Rating
-from pinochle_ai._tournaments.statistics.searches import budget_of
+from pinochle_ai._tournaments.statistics.searches import budget_text
 
 _LEAST = 1e-5  # where a time too short for the clock goes on the log axis
 
@@ -113,7 +113,7 @@ def _agents(findings: Findings) -> list[dict[str, Any]]:
         agents.append(
             agent
             | {"place": place, "label": tables.label(name, agent["cheats"]), "rating": ratings.get(name)}
-            | {"searches": searches, "budget": budget_of(agent), "points": points, "ms": ms}
+            | {"searches": searches, "budget": budget_text(agent), "points": points, "ms": ms}
             | {"iterations": (searches.iterations_per_move or None) if searches else None}
         )
     return agents

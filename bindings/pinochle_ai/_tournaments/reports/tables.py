@@ -12,7 +12,7 @@ from rich.text import Text
 from pinochle_ai._common.intervals import Interval, Unbounded
 from pinochle_ai._common.text import printable
 from pinochle_ai._tournaments.statistics.findings import Findings, Rating
-from pinochle_ai._tournaments.statistics.searches import budget_of, has_clock
+from pinochle_ai._tournaments.statistics.searches import budget_text
 
 _WIDTH_OF_A_FILE = 200
 _MOST_PAIRINGS = 300  # 25 agents
@@ -45,7 +45,7 @@ def span(interval: Interval | None, style: str, unbounded: Unbounded = None) -> 
 
 
 def summary(findings: Findings) -> RenderableType:
-    """It shows times only beside a budget in `ms`, so that games which repeat give an equal table."""
+    """It shows times only beside a budget in time, so that games which repeat give an equal table."""
     parts: list[RenderableType] = [
         Text(". ".join([heading(findings.config) + "; 95% intervals", *notes(findings)]))
     ]
@@ -59,7 +59,7 @@ def summary(findings: Findings) -> RenderableType:
             Text(f"Joint Elo above {printable(anchor_of(ratings))}. {ratings_caveat(ratings)}".strip()),
             _ratings(ratings),
         ]
-    if any(has_clock(findings.config["agents"][agent]) for agent in findings.searches):
+    if any(budget_text(findings.config["agents"][agent]) for agent in findings.searches):
         parts.append(_searches(findings))
     if findings.forfeits:
         parts.append(_forfeits(findings))
@@ -181,9 +181,8 @@ def _searches(findings: Findings) -> Table:
     rows = table("Search", "Budget, ms", "Iterations a move", "Processor ms a move")
     for number, own in sorted(findings.searches.items()):
         agent = findings.config["agents"][number]
-        budget = f"{ms:g}" if (ms := budget_of(agent)) else "-"
         figures = f"{own.iterations_per_move:,.0f}", f"{own.processor_ms_per_move:,.2f}"
-        rows.add_row(Text(label(agent["name"], agent["cheats"])), budget, *figures)
+        rows.add_row(Text(label(agent["name"], agent["cheats"])), budget_text(agent) or "-", *figures)
     return rows
 
 

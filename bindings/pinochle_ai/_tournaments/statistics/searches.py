@@ -30,7 +30,7 @@ class Searches(NamedTuple):
     def warnings(self, agent: Mapping[str, Any]) -> list[str]:
         """Of what makes a comparison at equal time unfair."""
         name, budget_ms = agent["name"], budget_of(agent)
-        if not has_clock(agent) or self.seconds < _FEWEST_SECONDS:
+        if not budget_text(agent) or self.seconds < _FEWEST_SECONDS:
             return []
         found, ms = [], 1000 * self.seconds / self.moves
         if budget_ms and ms > _MOST_OVERRUN * budget_ms:
@@ -43,8 +43,10 @@ class Searches(NamedTuple):
         return found
 
 
-def has_clock(agent: Mapping[str, Any]) -> bool:
-    return bool(budget_of(agent) or budget_of(agent, "deal_ms"))
+def budget_text(agent: Mapping[str, Any]) -> str:
+    """In milliseconds, or nothing for an agent without a clock."""
+    limits = ((budget_of(agent), ""), (budget_of(agent, "deal_ms"), " a deal"))
+    return ", ".join(f"{ms:g}{unit}" for ms, unit in limits if ms)
 
 
 def budget_of(agent: Mapping[str, Any], option: str = "ms") -> float | None:
