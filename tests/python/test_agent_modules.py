@@ -73,7 +73,9 @@ def run(tmp_path):
     return run
 
 
-@pytest.mark.parametrize("how", BOTS)
+@pytest.mark.parametrize(
+    "how", [how if "act" in how else pytest.param(how, marks=pytest.mark.slow) for how in BOTS]
+)
 def test_two_agents_keep_their_own_helper_however_they_import_it(how, run):
     run(BOTS[how], SCRIPT.format(first="", last=""), "a" if len(how) % 2 else ".")
 

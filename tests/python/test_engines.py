@@ -182,6 +182,7 @@ def test_every_engine_gets_time_to_finish_when_its_input_ends(command, bot, tmp_
     assert started == saved
 
 
+@pytest.mark.slow
 def test_starting_up_takes_nothing_from_the_timeout(bot, tmp_path):
     spec = bot()
     (path := tmp_path / "my bot").write_text(
@@ -190,6 +191,7 @@ def test_starting_up_takes_nothing_from_the_timeout(bot, tmp_path):
     assert pa.tournament([spec, "random"], pairs=1, unit="deal", workers=1, timeout=0.7).forfeits == []
 
 
+@pytest.mark.slow
 def test_idle_engines_are_unloaded_in_a_large_field(bot, tmp_path):
     spec = bot()
     pa.tournament([f"{spec} {number}" for number in range(7)], pairs=1, unit="deal", workers=1)

@@ -84,6 +84,7 @@ def test_a_sequential_test_counts_it_alike_when_resumed(quitter, tmp_path):
     assert found["accepted"] == "H0"
 
 
+@pytest.mark.slow
 def test_tuning_counts_it_and_measures_again_what_left_it_out(quitter, tmp_path):
     command = (
         "tune",

@@ -51,7 +51,9 @@ def test_near_the_target_a_card_that_loses_points_but_wins_more_often_is_the_bet
     for action in [*tricks.split(), reply]:
         deal.apply(action)
     found = review(moves_of(deal)[-1])
-    assert str(found.best) == "AH"
+    assert (
+        str(found.best) == str(pa.agent("champion:iterations=2000", 1).act(moves_of(deal)[-1].view)) == "AH"
+    )
     if reply == "AH":
         assert found.grade is None
     else:

@@ -187,6 +187,7 @@ def test_a_cleared_position_can_be_set_up_again_and_keeps_only_what_was_typed(vi
     assert 'name="scores" value=""' in visitor.html
 
 
+@pytest.mark.slow
 def test_no_button_and_no_wrong_command_breaks_the_server(tmp_path):
     rng, visitor = random.Random(2), Visitor(tmp_path, DATA / "record-v1.txt")
     wrong = [

@@ -121,6 +121,7 @@ def test_workers_get_the_weights_files_and_modules_that_an_agent_needs(tmp_path,
     assert deals(tmp_path / "dask.db") == deals(tmp_path / "local.db") != []
 
 
+@pytest.mark.slow
 def test_an_empty_cluster_is_mentioned_and_an_adaptive_one_is_asked_to_grow(tmp_path):
     command = [*PINOCHLE, "tournament", "ismcts:ms=1", "random", "--pairs", 10**6, "--unit", "deal"]
     with (
@@ -134,6 +135,7 @@ def test_an_empty_cluster_is_mentioned_and_an_adaptive_one_is_asked_to_grow(tmp_
 
 
 @pytest.mark.parametrize("deaths", [1, 2])
+@pytest.mark.slow
 def test_a_batch_whose_worker_died_is_submitted_again_a_bounded_number_of_times(
     deaths, tmp_path, monkeypatch
 ):

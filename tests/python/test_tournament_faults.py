@@ -47,6 +47,7 @@ def test_a_full_or_closed_log_loses_no_game(log):
     assert_no_forfeit(4)
 
 
+@pytest.mark.slow
 def test_a_log_that_nobody_reads_for_a_while_loses_no_game():
     write_agent("open('began', 'w').close()", "print('x' * 100_000)", LAST)
     with running(*PINOCHLE, *COMMAND, "--pairs", 1, "--timeout", 1) as process:
@@ -85,6 +86,7 @@ def paused():
 
 
 @pytest.mark.parametrize("stopped", ["agent", "worker", "agent worker"])
+@pytest.mark.slow
 def test_a_suspension_loses_no_game(stopped):
     write_agent(*PAUSES)
     with running(*PINOCHLE, *COMMAND, "--pairs", 1, "--timeout", 1) as process:
@@ -174,6 +176,7 @@ def test_an_agent_may_use_multiprocessing(method):
 
 
 @pytest.mark.parametrize("megabytes", [1000, 1])
+@pytest.mark.slow
 def test_loads_of_an_agent_do_not_grow_with_the_pairs(megabytes, monkeypatch):
     monkeypatch.setattr(coordinator, "_MEGABYTES_OF_HOSTS", megabytes)
     monkeypatch.setattr(coordinator, "_FEWEST_HOSTS", 4)
@@ -208,6 +211,7 @@ def test_python_exits_cleanly_while_a_daemon_thread_is_in_the_engine(work):
 
 
 @pytest.mark.parametrize(("hard", "fits"), [(1024, True), (80, False)])
+@pytest.mark.slow
 def test_many_workers_fit_the_limit_on_open_files_or_name_it(hard, fits):
     command = [
         *PINOCHLE,

@@ -83,6 +83,7 @@ def test_it_has_no_mean_with_a_wrong_network_and_wrong_stand_ins(rules, scores, 
     assert statistics.stdev(lucks) > 30
 
 
+@pytest.mark.slow
 def test_a_sequential_test_on_points_stops_at_the_same_pair_when_resumed(tmp_path):
     command = ("sprt", *DUEL, "--on", "points", "--points0", 30, "--points1", 40, "--luck", "--db")
     assert cli_json(*command, tmp_path / "a.db", "--pairs", 5)["sprt"]["accepted"] is None

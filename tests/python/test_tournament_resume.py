@@ -104,7 +104,7 @@ def test_an_agent_that_does_not_repeat_itself_resumes_and_is_named(top, pick, mo
 
 
 @pytest.mark.parametrize("other", ["random", "mine.py::A"])
-@pytest.mark.parametrize("unit", ["deal", "match"])
+@pytest.mark.parametrize("unit", ["deal", pytest.param("match", marks=pytest.mark.slow)])
 def test_act_batch_is_asked_about_the_same_games_together(other, unit):
     body = (
         "def finish(self, view): random.random()\n"

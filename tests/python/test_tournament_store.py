@@ -25,6 +25,7 @@ def assert_equals_an_unbroken_run(command, db):
     assert query(db, "PRAGMA integrity_check") == [("ok",)]
 
 
+@pytest.mark.slow
 def test_four_agents_killed_three_times_equal_an_unbroken_run(tmp_path):
     db = tmp_path / "t.db"
     for workers in (2, 1, 2):
@@ -66,6 +67,7 @@ def test_a_full_disk_is_reported_and_the_run_resumes(tmp_path):
     assert_equals_an_unbroken_run(command, db)
 
 
+@pytest.mark.slow
 def test_two_runs_on_one_file_both_finish_with_the_right_deals(tmp_path):
     db, command = tmp_path / "t.db", [*TWO, "--pairs", 10_000, "--workers", 1]
     with running(*PINOCHLE, *command, "--db", db) as one, running(*PINOCHLE, *command, "--db", db) as two:

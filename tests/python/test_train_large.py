@@ -175,7 +175,7 @@ def test_muon_in_fp32_follows_pytorchs(shape):
      ("standard-1", "american", None, True), ("standard-1", "standard", "greedy", True)],
 )  # fmt: skip
 def test_the_critic_is_asked_where_no_small_networks_know_the_game(start, rules, opponent, asks):
-    base = pa.agent("policy", weights=start)
+    base = pa.agent(f"policy:weights={start}")
     deals = _engine.Practice(base, pa.Rules(rules), opponent and pa.agent(opponent), 1, 200, 1)
     _, guesses, legal, *_, for_match = deals.observe()
     _, worths, signs = deals.try_out(np.where(legal, guesses, -np.inf).argmax(1)[:, None])
@@ -256,7 +256,7 @@ def test_every_build_gives_pytorchs_outputs_and_the_same_bits(level, tmp_path):
     shape, parameters = weights_file.read_large(_engine.SHIPPED_WEIGHTS)
     learner = Learner(shape, torch.device("cpu"))
     learner.load_state_dict({name: torch.tensor(value) for name, value in parameters.items()})
-    deals = _engine.Practice(pa.agent("network"), None, pa.agent("greedy"), 1, 11, 1)
+    deals = _engine.Practice(pa.agent("network"), pa.Rules("american"), pa.agent("greedy"), 1, 11, 1)
     moments = []
     for _ in range(31):
         seen, guesses, legal, *_ = deals.observe()

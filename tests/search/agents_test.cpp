@@ -247,7 +247,7 @@ TEST_CASE("A wrong agent, option, budget or turn is named") {
   CHECK(refused("ismcts:threads=0") == "threads must be a whole number from 1 to 256, not '0'");
   CHECK_THAT(refused("ismcts:rave=9,selection=exp3"), StartsWith("rave is a form of UCB1"));
   CHECK_THAT(refused("flat:rollout=epic,value=on"), StartsWith("a rollout that learns plays to the end"));
-  CHECK(refused("ismcts:iterations=0") == "a search needs iterations or ms above 0");
+  CHECK(refused("ismcts:iterations=0") == "a search needs iterations or ms above 0, or a deal_ms");
   CHECK_THAT(refused("policy:weights=no-such.weights"),
              StartsWith("cannot use the weights in no-such.weights"));
   const Deal deal(shuffled_deck(1));

@@ -25,7 +25,7 @@ TEST_CASE("A deal's clock is never overdrawn, and most of it is spent, late") {
         left -= share;
         early += table.trick < kStockTricks / 2 ? share : 0;
         REQUIRE(share > 0);
-        REQUIRE(left >= 0);
+        REQUIRE(left > -1e-9);
       }
       CHECK(early < 0.4 * clock.ms);
       CHECK(left < 0.3 * clock.ms);

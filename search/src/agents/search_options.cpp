@@ -49,8 +49,11 @@ SearchOptions SearchOptions::at(const Decision& decision) const {
   if (rollouts.policy != RolloutPolicy::kRandom) options.rollouts.repeats = 1;
   options.rollouts.doubt = table.in_playoff() ? 0 : kDoubtBeforePlayoff;
   // The value network knows nothing of the target, so within its reach a rollout goes on to the playoff.
-  if (std::ranges::max(table.scores) + kReach > decision.game.rules().target)
+  // And there a card that loses many points, which the policy ranks last, can be the one that wins.
+  if (std::ranges::max(table.scores) + kReach > decision.game.rules().target) {
     options.guidance.horizon = kStockTricks;
+    if (root == RootChoice::kHalving && considered == 0) options.considered = kActions;
+  }
   options.guidance.opponent = decision.opponent;
   if (options.root != RootChoice::kSelect)
     options.guidance.paired_from = table.trick + (table.phase == Phase::kMeld ? 1 : 0);
