@@ -5,6 +5,7 @@ while it acts, and for each `import` statement that its code runs at any other t
 """
 
 import builtins
+import inspect
 import itertools
 import os
 import sys
@@ -12,7 +13,7 @@ import sysconfig
 import threading
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import AbstractContextManager, ExitStack, contextmanager, nullcontext, suppress
 from importlib.machinery import ModuleSpec, PathFinder, SourceFileLoader
 from pathlib import Path
 from types import FunctionType, ModuleType
@@ -22,13 +23,20 @@ FOLDERS: dict[Path, "Folder"] = {}
 _entered: list["Folder"] = []
 _lock = threading.RLock()
 _for_good = ExitStack()
+_STDLIB = sysconfig.get_path("stdlib")
 _NEVER_OWN = {*sys.stdlib_module_names, "pinochle_ai", "__main__"}
 
 
 def is_users(path: Path) -> bool:
     """As opposed to Python's, or an installed package's."""
     installed = {"site-packages", "dist-packages"} & set(path.parts)
-    return path.is_absolute() and not installed and not path.is_relative_to(sysconfig.get_path("stdlib"))
+    return path.is_absolute() and not installed and not path.is_relative_to(_STDLIB)
+
+
+def folder_of(agent: Any) -> AbstractContextManager[None]:
+    """Entering takes far longer than a simple move, so do it once around many."""
+    own = getattr(inspect.unwrap(agent.act), "__builtins__", None)
+    return next((folder.entered() for folder in FOLDERS.values() if folder.builtins is own), nullcontext())
 
 
 def folder_at(path: Path) -> "Folder":
@@ -83,11 +91,7 @@ class Folder:
         }
         outer = self._outer_path = sys.path[:]
         # After Python's own, so that a file called random.py shadows nothing.
-        standard = [
-            entry
-            for entry in outer
-            if entry.startswith(sysconfig.get_path("stdlib")) and "-packages" not in entry
-        ]
+        standard = [entry for entry in outer if entry.startswith(_STDLIB) and "-packages" not in entry]
         sys.path[:] = [*standard, *self._roots, *outer]
         sys.meta_path.insert(0, self)
         sys.modules.update(self.modules)
@@ -103,7 +107,8 @@ class Folder:
             _put_back()
 
     def _own_roots(self) -> list[str]:
-        own = (entry for entry in sys.path if entry in self._roots or entry not in self._outer_path)
+        outer = set(self._outer_path)
+        own = (entry for entry in sys.path if entry in self._roots or entry not in outer)
         return list(dict.fromkeys(map(os.path.abspath, own)))
 
     def _has_its_own(self, top: str) -> bool:
