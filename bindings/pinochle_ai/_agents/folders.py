@@ -9,7 +9,6 @@ import inspect
 import itertools
 import os
 import sys
-import sysconfig
 import threading
 from collections import Counter
 from collections.abc import Iterator, Sequence
@@ -23,7 +22,7 @@ FOLDERS: dict[Path, "Folder"] = {}
 _entered: list["Folder"] = []
 _lock = threading.RLock()
 _for_good = ExitStack()
-_STDLIB = sysconfig.get_path("stdlib")
+_STDLIB = str(Path(os.__file__).parent)
 _NEVER_OWN = {*sys.stdlib_module_names, "pinochle_ai", "__main__"}
 
 
