@@ -5,7 +5,7 @@ option(PINOCHLE_TESTS "Build the Catch2 tests and the example" OFF)
 option(PINOCHLE_BENCHMARKS "Build the Google Benchmark suites" OFF)
 option(PINOCHLE_FUZZERS "Build the libFuzzer programs, which need clang" OFF)
 option(PINOCHLE_INSTALL "Install the C++ libraries, their headers and the weights" ${PROJECT_IS_TOP_LEVEL})
-option(PINOCHLE_WERROR "Treat warnings as errors" OFF)
+option(PINOCHLE_WERROR "Treat warnings as errors, with the compilers that we test" OFF)
 set(PINOCHLE_LEVEL baseline CACHE STRING "Instruction set of the C++ libraries: baseline, avx2, avx512 or best")
 set(PINOCHLE_WEIGHTS ${PROJECT_SOURCE_DIR}/bindings/pinochle_ai/weights/presets-2.safetensors CACHE INTERNAL "")
 

@@ -13,7 +13,7 @@ from figures import rounded, row, start_table
 
 import pinochle_ai as pa
 
-BENCHMARKS = Path(__file__).resolve().parents[1] / "build/release/bench/benchmarks"
+BENCHMARKS = Path(__file__).resolve().parents[1] / "build/python/bench/benchmarks"
 PLAYOFFS = 500  # the same as in solver.cpp
 
 Playoff = tuple[list[pa.Card], list[pa.Card], str]

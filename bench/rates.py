@@ -11,6 +11,7 @@ ROWS = {
     "random playouts: scalar, and in vector lanes": ["random_playouts", "random_vector_playouts"],
     "`greedy` playouts: the same": ["greedy_playouts", "greedy_vector_playouts"],
     "`ismcts` iterations from a first lead: bare, and with `batch=16`": ["iterations", "batched_iterations"],
+    "halving iterations, and those of `adaptive`": ["halving_iterations", "adaptive_iterations"],
     "`pa.Search` iterations": ["stepwise_iterations"],
     "`champion` iterations at trick 6": ["champion_iterations"],
     "small network decisions: singly, and 64 at a time": ["network_decisions", "batched_network_decisions"],

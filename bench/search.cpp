@@ -21,7 +21,7 @@ BENCHMARK_CAPTURE(playout, greedy_lanes, RolloutPolicy::kGreedy, true);
 
 // From the first lead of a new deal each time.
 void iteration(benchmark::State& run, const std::string& spec) {
-  const Agent agent(spec);
+  const Agent agent(spec, 0, PINOCHLE_WEIGHTS);
   std::int64_t moves = 0;
   const std::int64_t iterations = agent.analyse(Deal(shuffled_deck(0)).view(0)).iterations;
   for (int deal = 1; run.KeepRunningBatch(iterations); ++deal)
@@ -31,6 +31,12 @@ void iteration(benchmark::State& run, const std::string& spec) {
 BENCHMARK_CAPTURE(iteration, ismcts, "ismcts");
 BENCHMARK_CAPTURE(iteration, ismcts_100k, "ismcts:iterations=100000");
 BENCHMARK_CAPTURE(iteration, ismcts_batched, "ismcts:batch=16");
+BENCHMARK_CAPTURE(iteration, halving, "ismcts:root=halving,expand=300");
+BENCHMARK_CAPTURE(iteration, gumbel, "ismcts:root=gumbel,expand=300");
+BENCHMARK_CAPTURE(iteration, adaptive, "adaptive");
+BENCHMARK_CAPTURE(iteration, adaptive_nast, "adaptive:rollout=nast");
+BENCHMARK_CAPTURE(iteration, flat, "flat");
+BENCHMARK_CAPTURE(iteration, champion, "champion:iterations=500");
 BENCHMARK_CAPTURE(iteration, mo_ismcts, "mo-ismcts");
 BENCHMARK_CAPTURE(iteration, det_uct, "det-uct");
 

@@ -24,6 +24,7 @@ from pinochle_ai._engine import INSTRUCTION_SETS
 
 PEER_GAME = "oh_hell(players=4,num_tricks_fixed=12)"
 PEER_MOVES = 48  # from the first lead to the end
+HALVING = "ismcts:root=halving,expand=300"
 BATCHED = "ismcts:batch=16,repeats=4"
 ITERATIONS = 10_000
 
@@ -57,9 +58,9 @@ def peer_search(seed: int) -> float:
     return (time.perf_counter_ns() - start) / (ITERATIONS * PEER_MOVES)
 
 
-def our_search(spec: str, per: str = "moves", searches: int = 10) -> Timed:
+def our_search(spec: str, per: str = "moves", searches: int = 10, rules: str = "standard") -> Timed:
     def timed(seed: int) -> float:
-        agent, view = pa.agent(spec, seed), pa.Deal(seed).view(0)
+        agent, view = pa.agent(spec, seed), pa.Deal(seed, rules=rules).view(0)
         start = time.perf_counter_ns()
         work: int = sum(getattr(agent.analyse(view), per) for _ in range(searches))
         return (time.perf_counter_ns() - start) / work
@@ -140,8 +141,21 @@ def long_search(seed: int, threads: int = 1) -> float:
     return our_search(f"ismcts:iterations={100_000 * threads},threads={threads}", "iterations", 3)(seed)
 
 
+def whole_deal(spec: str) -> Timed:
+    """All of one player's moves against `greedy`, which are the same on any number of threads."""
+
+    def timed(seed: int) -> float:
+        agents, deal = (pa.agent(spec, seed), pa.agent("greedy")), pa.Deal(seed)
+        start = time.perf_counter_ns()
+        while not deal.is_over:
+            deal.apply(agents[deal.player].act(deal.view(deal.player)))
+        return time.perf_counter_ns() - start
+
+    return timed
+
+
 def searches(rounds: int) -> None:
-    ours = {f"`{spec}`": our_search(spec) for spec in ("ismcts", "ismcts:batch=16", BATCHED)}
+    ours = {f"`{spec}`": our_search(spec) for spec in ("ismcts", "ismcts:batch=16", HALVING, "adaptive")}
     for name, timed in (ours | {"16 of `ismcts` at once": our_searches_many_roots}).items():
         compare(f"{name}, `{pa.INSTRUCTION_SET}`", rounds, peer_search, timed)
 
@@ -161,6 +175,12 @@ def main(rounds: int, pairs: int, searches_only: bool) -> None:
     for level in [level for level in INSTRUCTION_SETS if level != "baseline"][::-1] or ["baseline"]:
         command = [sys.executable, __file__, f"--rounds={rounds}", "--searches-only"]
         subprocess.run(command, env=os.environ | {"PINOCHLE_INSTRUCTION_SET": level}, check=True)
+    start_table(
+        "presets", "Simulated moves a second, as a share of `standard`", "Share", "Rounds", "Nanoseconds"
+    )
+    for spec in ("ismcts", HALVING, "adaptive", "flat"):
+        for rules in ("classic", "american"):
+            compare(f"`{spec}`, `{rules}`", rounds, our_search(spec), our_search(spec, rules=rules))
     start_table("ratios", "Time for", "Ratio", "Rounds", "Nanoseconds")
     for level in INSTRUCTION_SETS:
         vector_playouts(level, rounds)
@@ -172,6 +192,8 @@ def main(rounds: int, pairs: int, searches_only: bool) -> None:
     )
     compare("an iteration, of 1,000,000 against of 10,000", rounds, million, usual)
     compare("an iteration, one thread against two", rounds, long_search, lambda seed: long_search(seed, 2))
+    for spec in ("champion:iterations=3000", "adaptive:iterations=100000"):
+        compare(f"the same for a deal of `{spec}`", rounds, whole_deal(spec), whole_deal(f"{spec},threads=2"))
     with ProcessPoolExecutor(2) as pool:
 
         def apart(seed: int) -> float:

@@ -1,5 +1,5 @@
 # One extension module for each instruction set, so that the linker never mixes their inline functions.
-set(PINOCHLE_PYTHON_LEVELS all CACHE STRING "Instruction sets to build modules for: all, best, or a list")
+set(PINOCHLE_PYTHON_LEVELS best CACHE STRING "Instruction sets to build modules for: all, best, or a list")
 if(PINOCHLE_PYTHON_LEVELS STREQUAL "all")
   set(PINOCHLE_PYTHON_LEVELS ${PINOCHLE_ALL_LEVELS})
 endif()
@@ -25,6 +25,7 @@ target_link_libraries(glue PRIVATE pybind11::module pinochle_private)
 pinochle_warn(glue)
 
 file(CONFIGURE OUTPUT empty.cpp CONTENT "")
+add_custom_target(modules DEPENDS cpu)
 foreach(wanted IN LISTS PINOCHLE_PYTHON_LEVELS)
   pinochle_resolve_level(level ${wanted})
   pinochle_add_libraries(_${level} ${level})
@@ -34,7 +35,15 @@ foreach(wanted IN LISTS PINOCHLE_PYTHON_LEVELS)
                         "$<LINK_LIBRARY:WHOLE_ARCHIVE,pinochle_search_${level},pinochle_core_${level},glue>")
   set_target_properties(engine_${level} PROPERTIES LINK_LIBRARY_OVERRIDE "WHOLE_ARCHIVE,pinochle_core_${level}")
   install(TARGETS engine_${level} DESTINATION pinochle_ai/_native/${level})
+  add_dependencies(modules engine_${level})
 endforeach()
+
+# The C++ tests can then share this build, rather than compile the engine again.
+pinochle_resolve_level(level best)
+if(TARGET pinochle_search_${level})
+  add_library(pinochle::core ALIAS pinochle_core_${level})
+  add_library(pinochle::search ALIAS pinochle_search_${level})
+endif()
 
 # What a saved benchmark says of this build.
 if(EXISTS ${PROJECT_SOURCE_DIR}/.git)

@@ -11,10 +11,20 @@ if(PINOCHLE_HAS_X86_LEVELS)
   list(APPEND PINOCHLE_ALL_LEVELS avx2 avx512)
 endif()
 
+# AMD's processors before Zen 3 take hundreds of cycles over BMI2's `pdep`, so a build for one does without.
+include(CheckCXXSourceRuns)
+set(asked ${PINOCHLE_LEVEL} ${PINOCHLE_PYTHON_LEVELS})
+if(PINOCHLE_HAS_X86_LEVELS AND "best" IN_LIST asked)
+  check_cxx_source_runs("int main() { return !__builtin_cpu_is(\"amdfam15h\") && !__builtin_cpu_is(\"amdfam17h\"); }"
+                        PINOCHLE_HAS_SLOW_PDEP)
+  if(PINOCHLE_HAS_SLOW_PDEP)
+    list(APPEND PINOCHLE_FLAGS_avx2 -mno-bmi2)
+  endif()
+endif()
+
 # Turns `best` into the highest level that this machine runs, and refuses an unknown level.
 function(pinochle_resolve_level result level)
   if(level STREQUAL "best")
-    include(CheckCXXSourceRuns)
     set(level baseline)
     foreach(feature avx2 avx512vl)
       check_cxx_source_runs("int main() { return !__builtin_cpu_supports(\"${feature}\"); }" PINOCHLE_RUNS_${feature})

@@ -96,9 +96,12 @@ class Experiment:
         print(f"{a} against {b}, {rules}: {net}", file=sys.stderr, flush=True)
         return Duel(pairing, raw, net)
 
-    def quick_duel(self, a: str, b: str, pairs: int, rules: str) -> Margin:
-        """The same for agents that do not search. `pa.luck` takes out less, at a twentieth of the cost."""
-        agents, terms = [pa.agent(self.weighted(spec), 0) for spec in (a, b)], pa.Rules(rules, target=30_000)
+    def quick_duel(self, a: str, b: str, pairs: int, rules: str = "standard") -> Margin:
+        """The same for quick agents, on one core. `pa.luck` takes out less, at a twentieth of the cost."""
+        if any(pa.agent(spec).cheats for spec in (a, b)):
+            return self.duel(a, b, pairs, rules).net
+        specs = [_hurried(self.weighted(spec)) if self.quick else self.weighted(spec) for spec in (a, b)]
+        agents, terms = [pa.agent(spec, 0) for spec in specs], pa.Rules(rules, target=30_000)
 
         def margin(seed: int, seat: int) -> float:
             deal = pa.Deal(seed, rules=terms)

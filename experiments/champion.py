@@ -9,9 +9,10 @@ from _duels import FIRST_POLICY, Experiment
 
 # The first agent, its opponent, the rules, and the pairs.
 HEADLINES = [
-    ("champion", FIRST_POLICY, "standard", 650),
-    ("champion", "network", "american", 200),
-    ("champion", "ismcts", "standard", 200),
+    ("champion", FIRST_POLICY, "standard", 900),
+    ("champion:deal_ms=175", FIRST_POLICY, "standard", 1100),
+    ("champion", "network", "american", 150),
+    ("champion", "ismcts", "standard", 100),
 ]
 BASELINES = [(FIRST_POLICY, "ismcts", "standard", 1000)]
 STRANGERS_DEALS = 3_000_000
@@ -38,10 +39,13 @@ def stranger(experiment: Experiment, table: str) -> None:
         ]
         command = [sys.executable, "-m", "pinochle_ai", "train", str(out), *options]
         subprocess.run(command, check=True, stdout=subprocess.DEVNULL)
-        rows = []
-        for spec, pairs in (("policy", 1000), ("network", 1000), ("champion", 600)):
-            duel = experiment.duel(spec, f"policy:weights={out}", pairs)
-            rows.append([f"`{spec}`", f"{duel.pairing.pairs:,}", duel.net])
+        other = f"policy:weights={out}"
+        rows = [
+            [f"`{spec}`", f"{experiment.pairs(3000):,}", experiment.quick_duel(spec, other, 3000)]
+            for spec in ("policy", "network")
+        ]
+        duel = experiment.duel("champion", other, 600)
+        rows.append(["`champion`", f"{duel.pairing.pairs:,}", duel.net])
     experiment.publish("strength.md", table, ["Agent", "Pairs", "Points a deal over the stranger"], rows)
 
 

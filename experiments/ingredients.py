@@ -5,13 +5,8 @@ from collections.abc import Mapping, Sequence
 import matplotlib.pyplot as plt
 from _duels import DOCS, FIRST_POLICY, Experiment, Margin
 
-NETWORKS = "prior=on,value=on,horizon=5,rollout=policy,inference=on,particles=12,enumerate=on,solver=on"
 # An agent, its opponent, and the pairs.
-DUELS = [
-    ("adaptive:ms=10", "ismcts:ms=10", 750),
-    ("adaptive:ms=10", "greedy", 600),
-    (f"ismcts:ms=10,root=halving,expand=16,{NETWORKS}", FIRST_POLICY, 600),
-]
+DUELS = [("adaptive:ms=10", "ismcts:ms=10", 300), ("adaptive:ms=10", "greedy", 500)]
 PAIRS = 300
 ADDED_MS = 3
 ADDED = {
@@ -38,15 +33,15 @@ CHANGED = {
     "no inference": "champion:inference=off",
     "the value network after this trick": "champion:horizon=0",
 }
-PAIRS_BY_MS = {1: 300, 5: 150, 25: 75}
+PAIRS_BY_MS = {1: 300, 5: 150, 25: 60}
 SEARCHES = ["ismcts", "adaptive", "mo-ismcts", "det-uct", "flat", "pimc", "champion", "oracle"]
 
 
 def duels(experiment: Experiment, table: str) -> None:
-    rows = []
-    for a, b, pairs in DUELS:
-        duel = experiment.duel(a, b, pairs)
-        rows.append([f"`{a.replace(NETWORKS, '...')}`", f"`{b}`", duel.pairing.pairs, duel.net])
+    rows = [
+        [f"`{a}`", f"`{b}`", experiment.pairs(pairs), experiment.quick_duel(a, b, pairs)]
+        for a, b, pairs in DUELS
+    ]
     experiment.publish("strength.md", table, ["Agent", "Against", "Pairs", "Points a deal"], rows)
 
 
@@ -56,8 +51,8 @@ def one_at_a_time(experiment: Experiment, table: str) -> None:
     )
     rows = []
     for part, spec in specs.items():
-        duel = experiment.duel(f"{spec}{',' if ':' in spec else ':'}ms={ms}", opponent, PAIRS)
-        rows.append([part, f"`{spec}`", duel.pairing.pairs, duel.net])
+        margin = experiment.quick_duel(f"{spec}{',' if ':' in spec else ':'}ms={ms}", opponent, PAIRS)
+        rows.append([part, f"`{spec}`", experiment.pairs(PAIRS), margin])
     header = [table.capitalize(), f"Agent, at {ms} ms", "Pairs", f"Points a deal over `{opponent}`"]
     experiment.publish("strength.md", table, header, rows)
 
@@ -65,7 +60,7 @@ def one_at_a_time(experiment: Experiment, table: str) -> None:
 def against_time(experiment: Experiment, table: str) -> None:
     margins = {
         f"{search} (cheats)" if search == "oracle" else search: [
-            experiment.duel(f"{search}:ms={ms}", "greedy", pairs).net for ms, pairs in PAIRS_BY_MS.items()
+            experiment.quick_duel(f"{search}:ms={ms}", "greedy", pairs) for ms, pairs in PAIRS_BY_MS.items()
         ]
         for search in SEARCHES
     }

@@ -5,7 +5,7 @@ from itertools import product
 from _duels import Experiment, share
 
 # Each search with its number of pairs.
-SEARCHES = {"flat:iterations=2000": 1000, "champion:ms=2": 500}
+SEARCHES = {"flat:iterations=2000": 500, "champion:ms=2": 400}
 STARTS = [(900, 900), (940, 800), (800, 800)]
 
 if __name__ == "__main__":

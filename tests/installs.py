@@ -17,11 +17,8 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parents[1]
 PACKAGE = "bindings/pinochle_ai/"
 PIP = (sys.executable, "-m", "pip", "--quiet", "--disable-pip-version-check")
-# These builds check that nothing is missing, and so need not be fast or cover every processor.
-QUICK_BUILD = (
-    "--config-settings=cmake.define.PINOCHLE_PYTHON_LEVELS=baseline",
-    "--config-settings=cmake.define.CMAKE_CXX_FLAGS_RELEASE=-O0",
-)
+# These builds check that nothing is missing, and so need not be fast.
+QUICK_BUILD = ("--config-settings=cmake.define.CMAKE_CXX_FLAGS_RELEASE=-O0",)
 # Without the checkout's tools, as on a user's machine.
 CLEAN = {
     name: value

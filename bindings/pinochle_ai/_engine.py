@@ -22,7 +22,8 @@ def _choose() -> str:
         built = ", ".join(level for level in _LEVELS if (NATIVE_FOLDER / level).is_dir()) or "nothing"
         raise ImportError(
             f"this installation was built for {built}, and this processor goes no higher than "
-            f"{_LEVELS[_cpu.HIGHEST_LEVEL]}: install it again on this machine, without PINOCHLE_LEVELS"
+            f"{_LEVELS[_cpu.HIGHEST_LEVEL]}: install it again on this machine, with pip's --force-reinstall "
+            "and --no-cache-dir. With PINOCHLE_LEVELS=all set, it then runs on any processor"
         )
     wanted = os.environ.get(_VARIABLE, "").strip().lower()
     if not wanted:

@@ -294,8 +294,7 @@ void bind_agents(py::module_& module) {
            [](const AgentObject& self) {
              return AgentObject{self.with_seed(seed_from(py::none())), self.weights_file, true};
            })
-      .def("_searches_many_roots",
-           [](const AgentObject& self, const Rules& rules) { return ManyRoots::suits(self, rules); })
+      .def("_searches_many_roots", [](const AgentObject& self) { return ManyRoots::suits(self); })
       .def_property_readonly("_weights_file",
                              [](const AgentObject& self) { return py::bytes(self.weights_file); });
   add_pickle(agent, {2, 4}, &saved_agent, &loaded_agent);

@@ -1,5 +1,6 @@
 # Tracing comparisons would slow the checksum of a whole weights file too much.
-foreach(library pinochle_core pinochle_search)
+get_property(libraries GLOBAL PROPERTY PINOCHLE_OBJECTS)
+foreach(library IN LISTS libraries)
   target_compile_options(${library} PRIVATE -fsanitize=fuzzer-no-link -fno-sanitize-coverage=trace-cmp)
 endforeach()
 

@@ -1,10 +1,9 @@
 import json
+import math
 import os
-import random
 import re
 import subprocess
 import sys
-from collections import Counter
 from pathlib import Path
 
 import pytest
@@ -14,6 +13,7 @@ from engine_support import EACH_INSTRUCTION_SET
 from pinochle_ai import _bench
 from pinochle_ai._bench import comparison
 from pinochle_ai._cli import main
+from pinochle_ai._common.intervals import mean_of
 
 # A change that means to alter results states the new signature here, and says why in its commit.
 SIGNATURE = 4181974146
@@ -41,34 +41,28 @@ def test_a_run_is_saved_and_compared_with_one_of_format_1(tmp_path):
     assert "Times the saved run" in shown.stdout
     old, new = json.loads(SAVED.read_text()), json.loads((tmp_path / "new.json").read_text())
     assert new["ratios"] == {name: new["per_second"][name] / rate for name, rate in old["per_second"].items()}
-    assert new["comparison"].keys() == old["per_second"].keys() < new["per_second"].keys()
-    assert {"champion_iterations", "large_network_decisions", "stepwise_iterations"} < new["rounds"].keys()
+    assert "use --against" in shown.stdout
+    assert {
+        "champion_iterations",
+        "adaptive_iterations",
+        "large_network_decisions",
+        "stepwise_iterations",
+    } < new["rounds"].keys()
     assert re.fullmatch(r"\w+ \d[\d.]+", new["compiler"])
     assert "-O" in new["flags"]
 
 
-def verdicts(pace, noise, machine=1):
-    """Of 200 made-up comparisons."""
-    rng = random.Random(1)
-
-    def run(own, outer):
-        rounds = {
-            name: [rate * rng.lognormvariate(0, noise) for _ in range(5)]
-            for name, rate in {"deals": own * outer, "yardstick": outer}.items()
-        }
-        return {"rounds": rounds, "per_second": {"deals": max(rounds["deals"])}}
-
-    return Counter(
-        comparison.against_saved(run(pace, machine), run(1, 1))["deals"]["verdict"] for _ in range(200)
-    )
-
-
-def test_a_verdict_tells_a_slower_build_from_noise_and_from_a_slower_machine():
-    assert verdicts(1, 0.01)["no difference"] > 180
-    assert verdicts(0.9, 0.01)["slower"] > 180
-    assert verdicts(1.2, 0.03)["faster"] > 180
-    assert verdicts(1, 0.2)["too noisy to tell"] > 180
-    assert verdicts(1, 0.01, machine=0.8)["too noisy to tell"] > 180
+@pytest.mark.parametrize(
+    ("ratios", "verdict"),
+    [
+        ((0.89, 0.9, 0.91, 0.9), "slower"),
+        ((1.1, 1.12, 1.09, 1.1), "faster"),
+        ((0.985, 0.984, 0.986, 0.985), "no difference"),
+        ((0.8, 1.1, 0.9, 1.0), "too noisy to tell"),
+    ],
+)
+def test_a_verdict_needs_an_interval_that_is_clear_of_small_differences(ratios, verdict):
+    assert comparison.finding_of(mean_of([math.log(ratio) for ratio in ratios]))["verdict"] == verdict
 
 
 def test_a_changed_signature_fails_on_request(tmp_path):

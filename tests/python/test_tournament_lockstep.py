@@ -181,7 +181,7 @@ def test_searches_that_share_the_lanes_play_the_games_that_they_play_alone(unit)
     specs = ["ismcts:iterations=60", "ismcts:iterations=30,solver=off"]
     entrants, terms = [entrant_of(spec) for spec in specs], Conditions(pa.Rules(), unit, (0, 0), 30, "")
     sides = [entrant.built_in() for entrant in entrants]
-    assert all(side._searches_many_roots(terms.rules) for side in sides)
+    assert all(side._searches_many_roots() for side in sides)
     starts = [(game % 2, (game, 100 + game, 200 + game), None) for game in range(21)]
     for start, game in zip(starts, lockstep.play(sides, entrants, starts, terms), strict=True):
         [alone] = lockstep.play(sides, entrants, [start], terms)

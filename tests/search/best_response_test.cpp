@@ -39,10 +39,10 @@ TEST_CASE("A planted leak: leads that give the trumps away are read") {
       SimulatedOpponent opponent(view, knows ? teller : [](const View&) { return std::optional<Action>(); });
       Particles particles(view, opponent);
       particles.start(std::vector(4, view.sample(0).deck()), rng);
-      particles.stir(200, rng);
+      particles.stir(200);
       for (int round = 0; round < 20; ++round) {
-        particles.stir(25, rng);
-        particles.reconsider(rng);
+        particles.stir(25);
+        particles.reconsider();
         for (int particle = 0; particle < particles.size(); ++particle) {
           errors[knows ? 1 : 0] += std::pow(trumps_in(particles.concealed(particle), table) -
                                                 trumps_in(deal.state().hands[1].concealed(), table),

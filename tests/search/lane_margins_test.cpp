@@ -4,28 +4,15 @@
 #include <catch2/catch_test_macros.hpp>
 #include <vector>
 
-#include "fast/lanes.hpp"
 #include "solver/endgame.hpp"
-#include "support/deals.hpp"
+#include "support/lanes.hpp"
 
 namespace pinochle::testing {
 namespace {
 
-using FourLanes = simd::Vector<4>;
-
 FinalMargin slow_final_margin(State state, const Rules& rules, const RolloutOptions& options,
                               std::uint32_t luck) {
-  int moves = 0;
-  for (bool exchanged = false; !state.is_over() && !(options.solve && state.table.in_playoff()); ++moves) {
-    const Actions legal = state.legal(rules);
-    const int turn = 4 * state.table.trick + static_cast<int>(state.table.phase) + (exchanged ? 1 : 0);
-    const int bits = simd::random_bits(FourLanes{} + static_cast<int>(luck), turn, 24)[0];
-    const Action action = options.uses_chance()
-                              ? action_with_id(nth_bit(legal, bits * count_bits(legal) >> 24))
-                              : greedy_action(state.position(state.player()), rules);
-    exchanged = action == Action::kExchange;
-    state.apply(action, rules);
-  }
+  const int moves = play_as_a_lane(state, rules, options, static_cast<int>(luck));
   return {margin_so_far(solved_table(thread_solver(rules), state, rules), rules), moves};
 }
 
@@ -36,10 +23,8 @@ TEST_CASE("worlds of any trumps and at any moments are played out as each would 
   for (int round = 0; round < 60; ++round) {
     const Rules rules = random_rules(rng);
     const PinochleGame game(rules);
-    // Without the lanes, a random rollout draws its luck in another way.
-    const bool at_random = round % 2 == 0 && simd::Lanes<FourLanes>::supports(rules);
-    const RolloutOptions options = {.policy = at_random ? RolloutPolicy::kRandom : RolloutPolicy::kGreedy,
-                                    .solve = round % 5 == 0};
+    const RolloutOptions options = {
+        .policy = round % 2 == 0 ? RolloutPolicy::kRandom : RolloutPolicy::kGreedy, .solve = round % 5 == 0};
     std::vector<TracedState> worlds;
     std::vector<std::uint32_t> luck;
     for (int count = 1 + rng.below(options.solve ? 20 : 100); count > 0; --count) {

@@ -15,12 +15,6 @@
 namespace pinochle::testing {
 namespace {
 
-Rules plain_rules(Rng& rng) {
-  Rules rules = random_rules(rng);
-  while (!lanes_can_search(PinochleGame(rules, Objective::kPoints))) rules = random_rules(rng);
-  return rules;
-}
-
 // At any moment before trick `until`, whatever the trump and the dealer.
 View any_view(const Rules& rules, int until, Rng& rng) {
   for (;;) {
@@ -65,7 +59,7 @@ TEST_CASE("A lone search finds what the general search finds, under any rules") 
 TEST_CASE("Searches of many roots find what each finds alone, from any mix of positions") {
   Rng rng(1);
   for (int round = 0; round < 60; ++round) {
-    const Rules rules = plain_rules(rng);
+    const Rules rules = random_rules(rng);
     const PinochleGame game(rules);
     std::vector<Root> roots;
     for (int count = 1 + rng.below(20); count > 0; --count) roots.push_back(any_root(rules, kTricks, rng));
@@ -85,7 +79,7 @@ TEST_CASE("Batches in lanes find what the general search finds") {
   int taken = 0;
   for (int round = 0; round < 400; ++round) {
     INFO("round " << round);
-    const Rules rules = plain_rules(rng);
+    const Rules rules = random_rules(rng);
     const PinochleGame game(rules);
     const Root root = any_root(rules, kStockTricks + 1, rng);
     const TreeOptions<> options{Ucb1{round % 2 == 0 ? 0.7F : 0.05F}, round % 3 == 0 ? 16 : 2 + rng.below(40)};
@@ -108,7 +102,7 @@ TEST_CASE("act_batch gives what act gives, under mixed rules") {
     const Agent agent(spec, rng.next());
     std::vector<View> views;
     for (int run = 0; run < 6; ++run) {
-      const Rules rules = run % 2 == 0 ? plain_rules(rng) : random_rules(rng);
+      const Rules rules = random_rules(rng);
       for (int count = 1 + rng.below(40); count > 0; --count) views.push_back(any_view(rules, kTricks, rng));
     }
     std::vector<Action> wanted;

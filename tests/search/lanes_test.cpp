@@ -5,11 +5,10 @@
 #include <cmath>
 #include <vector>
 
-#include "fast/lane_policies.hpp"
 #include "fast/lane_rollouts.hpp"
 #include "rollouts/playout.hpp"
 #include "support/checks.hpp"
-#include "support/deals.hpp"
+#include "support/lanes.hpp"
 
 namespace pinochle::testing {
 namespace {
@@ -21,92 +20,6 @@ void at_each_width(Check check) {
   if constexpr (Width < simd::kNativeLanes) at_each_width<2 * Width>(check);
 }
 
-// A State for each lane, which takes that lane's actions.
-struct Shadows {
-  Rules rules;
-  std::vector<State> states;
-  std::vector<int> moves;
-  const Greedy* greedy = nullptr;  // if set, the actions must be its own
-  Actions taken = 0;
-
-  void follow(int lane, int first_id, Actions legal, Actions chosen) {
-    State& state = states[lane];
-    REQUIRE(legal << first_id == state.legal(rules));
-    REQUIRE((std::has_single_bit(chosen) && (chosen & legal) != 0));
-    const Action action = action_with_id(first_id + std::countr_zero(chosen));
-    if (greedy != nullptr) REQUIRE(action == greedy->act(state.position(state.player())));
-    state.apply(action, rules);
-    taken |= bit_of(action);
-    ++moves[lane];
-  }
-
-  void check_end(int lane, const State& end, int lane_moves, int until) const {
-    const State& state = states[lane];
-    REQUIRE(lane_moves == moves[lane]);
-    REQUIRE((end.table.scores == state.table.scores && end.table.winner == state.table.winner));
-    if (state.table.winner != Table::kNobody) return;
-    REQUIRE((end.table == state.table && state.table.trick == until));
-    REQUIRE((end.hands[0].held == state.hands[0].held && end.hands[1].held == state.hands[1].held));
-  }
-};
-
-// Deals with one trump, each at a moment of its own before trick `until`.
-Shadows scattered_deals(int count, int until, Rng& rng) {
-  Shadows shadows{random_rules(rng), {}, std::vector<int>(count)};
-  while (!simd::Lanes<std::uint32_t>::supports(shadows.rules)) shadows.rules = random_rules(rng);
-  const auto trump = static_cast<Suit>(rng.below(kSuits));
-  while (std::ssize(shadows.states) < count) {
-    Deal deal = random_deal(shadows.rules, rng);
-    if (deal.state().table.trump != trump || deal.state().table.dealer != 1) continue;
-    for (int skipped = rng.below(2) * rng.below(60); skipped > 0 && !deal.is_over(); --skipped)
-      step(deal, rng);
-    if (!deal.is_over() && deal.state().table.trick < until) shadows.states.push_back(deal.state());
-  }
-  return shadows;
-}
-
-template <class Word, class Policy>
-struct Shadowed {
-  using Lanes = simd::Lanes<Word>;
-
-  Policy policy;
-  Shadows& shadows;
-
-  Word lead(const Lanes& lanes, int trick, Word legal) {
-    return follow(0, legal, policy.lead(lanes, trick, legal));
-  }
-  Word reply(const Lanes& lanes, int trick, Word legal, Word beaters) {
-    return follow(0, legal, policy.reply(lanes, trick, legal, beaters));
-  }
-  Word declare(const Lanes& lanes, int trick, Word legal, bool after_exchange) {
-    return follow(kFaces, legal, policy.declare(lanes, trick, legal, after_exchange));
-  }
-  Word follow(int first_id, Word legal, Word chosen) {
-    for (int lane = 0; lane < Lanes::kCount; ++lane) {
-      if (legal[lane] != 0) shadows.follow(lane, first_id, legal[lane], chosen[lane]);
-    }
-    return chosen;
-  }
-};
-
-template <class Word, class Policy>
-void play_in_lockstep(Shadows& shadows, Policy policy, int until) {
-  simd::Lanes<Word> lanes(shadows.rules, shadows.states.front().table);
-  const int count = static_cast<int>(shadows.states.size());
-  for (int lane = 0; lane < count; ++lane) lanes.load(lane, shadows.states[lane]);
-  Shadowed<Word, Policy> shadowed{policy, shadows};
-  lanes.play_out(shadowed, until);
-  for (int lane = 0; lane < count; ++lane)
-    shadows.check_end(lane, lanes.playoff_state(lane), lanes.moves(lane), until);
-}
-
-template <class Word>
-Word seeds_from(Rng& rng) {
-  Word seeds{};
-  for (int lane = 0; lane < simd::kLanesOf<Word>; ++lane) seeds[lane] = static_cast<int>(rng.next32());
-  return seeds;
-}
-
 TEST_CASE("Random and greedy lanes follow the scalar engine action by action, with some lanes empty too") {
   at_each_width([]<class Word>(Word /*zero*/) {
     constexpr int kWidth = simd::kLanesOf<Word>;
@@ -115,29 +28,35 @@ TEST_CASE("Random and greedy lanes follow the scalar engine action by action, wi
     for (int i = 0; i < 6000 / kWidth; ++i) {
       const int until = i % 3 == 0 ? kStockTricks : kTricks;
       Shadows random = scattered_deals(kWidth - i % 4, until, rng);
+      Shadows quickly = random;
       Shadows greedily = random;
+      simd::RandomPolicy<simd::HashedLuck<Word>> at_random{{seeds_from<Word>(rng)}};
+      play_in_lockstep<simd::Lanes<Word, true>>(random, at_random, until);
+      play_in_lockstep<simd::Lanes<Word, false>>(quickly, at_random, kTricks);
       const Greedy greedy(greedily.rules, greedily.states.front().table.trump);
-      greedily.greedy = &greedy;
-      play_in_lockstep<Word>(random, simd::RandomPolicy<Word>(seeds_from<Word>(rng)), until);
-      play_in_lockstep<Word>(greedily, simd::GreedyPolicy<Word>(greedy), until);
+      greedily.check = [&](int lane, Action action) {
+        REQUIRE(action == greedy.act(greedily.states[lane].position(greedily.states[lane].player())));
+      };
+      simd::GreedyPolicy<Word> by_rules_of_thumb(greedy);
+      play_in_lockstep<simd::Lanes<Word, true>>(greedily, by_rules_of_thumb, until);
       taken |= random.taken | greedily.taken;
     }
     CHECK(count_bits(taken) == kActions);
   });
 }
 
-using NativeWord = simd::Vector<simd::kNativeLanes>;
+using simd::NativeWord;
 
 TEST_CASE("The random policy's lead and reply are uniform and independent") {
   const Rules rules;
-  const simd::Lanes<NativeWord> lanes(rules, {});
+  const simd::QuickLanes lanes(rules);
   constexpr int kLegal = 0xA5C33C;
   Rng rng(1);
   Frequencies counts;
   for (int i = 0; i < 64'000 / simd::kNativeLanes; ++i) {
-    const simd::RandomPolicy<NativeWord> policy(seeds_from<NativeWord>(rng));
-    const NativeWord led = policy.lead(lanes, 3, NativeWord{} + kLegal);
-    const NativeWord reply = policy.reply(lanes, 3, NativeWord{} + kLegal, NativeWord{});
+    simd::RandomPolicy<simd::HashedLuck<NativeWord>> policy{{seeds_from(rng)}};
+    const NativeWord led = policy.choose<kHandSize, false>(lanes, NativeWord{} + kLegal, 3, simd::kLead);
+    const NativeWord reply = policy.choose<kHandSize, false>(lanes, NativeWord{} + kLegal, 3, simd::kReply);
     for (int lane = 0; lane < simd::kNativeLanes; ++lane) ++counts[Cards(led[lane], reply[lane]).bits()];
   }
   Frequencies even;
@@ -154,17 +73,17 @@ std::vector<State> dealt_in_lanes(const Sampler& sampler, int count, Rng rng) {
   const Table& table = sampler.known().table;
   std::vector<State> worlds;
   while (std::ssize(worlds) < count) {
-    simd::Lanes<Word> lanes(rules, table);
-    for (int lane = 0; lane < lanes.kCount; ++lane) lanes.load(lane, sampler.known());
-    simd::deal_unseen(lanes, sampler, seeds_from<Word>(rng));
+    simd::Lanes<Word, false> lanes(rules);
+    for (int lane = 0; lane < lanes.kCount; ++lane) lanes.load(lane, sampler.known(), {});
+    lanes.deal(sampler, seeds_from<Word>(rng));
     for (int lane = 0; lane < lanes.kCount; ++lane) {
       State& world = worlds.emplace_back(sampler.known());
       for (const int side : {0, 1}) {
-        const simd::Plane<Word>& held = lanes.sides[side].hand.held;
+        const simd::Plane<Word>& held = lanes.side(side).hand.held;
         world.hands[side ^ table.leader()].held = Cards(held.first[lane], held.second[lane]);
       }
       for (int slot = 2 * table.trick; slot < Stock::kSlots; ++slot)
-        world.stock.set(slot, Card(std::countr_zero<Faces>(lanes.draw(slot & 1, slot / 2)[lane])));
+        world.stock.set(slot, Card(std::countr_zero<Faces>(lanes.drawn_by(slot & 1, slot / 2)[lane])));
     }
   }
   return worlds;
@@ -253,32 +172,6 @@ TEST_CASE(
   CHECK(chance(980, 1010, kTricks) == 20);
   CHECK(chance(1200, 700, kTricks) == 100);
   CHECK(chance(1000, 990, 5) == 100);
-}
-
-TEST_CASE("Shared worlds in lanes give each action the rewards of one and the same world") {
-  Rng rng(6);
-  const PinochleGame game({});
-  for (int i = 0; i < 60; ++i) {
-    const State state = deal_at(i % 4 == 0 ? 14 : 11, i % 3, rng).state();
-    const Position position = state.position(state.player());
-    LaneRollouts rollouts(game, state.table.trump, {.policy = RolloutPolicy::kGreedy});
-    const std::vector<World> worlds = Sampler(position).enumerate(13);
-    LaneWorlds shared(position, rollouts);
-    std::vector<Outcome> outcomes(shared.deal(19, rng));
-    std::vector<std::vector<float>> by_lane(outcomes.size());
-    std::vector<std::vector<float>> by_world(worlds.size());
-    for (const int action : BitsOf(game.legal(state))) {
-      shared.play(action, outcomes, rng);
-      for (std::size_t lane = 0; lane < outcomes.size(); ++lane)
-        by_lane[lane].push_back(outcomes[lane].reward);
-      for (std::size_t world = 0; world < worlds.size(); ++world) {
-        State played = worlds[world].state;
-        game.apply(played, action);
-        by_world[world].push_back(rollouts(played, rng).reward);
-      }
-    }
-    for (const std::vector<float>& rewards : by_lane) REQUIRE(std::ranges::count(by_world, rewards) > 0);
-  }
 }
 
 }  // namespace

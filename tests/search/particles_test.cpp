@@ -55,11 +55,11 @@ std::vector<Particles::Sample> samples_of(const View& view, Opponent& opponent, 
   for (Deck& deck : decks) deck = view.sample(rng.next()).deck();
   Particles particles(view, opponent);
   particles.start(decks, rng);
-  particles.stir(300, rng);
+  particles.stir(300);
   std::vector<Particles::Sample> samples;
   for (int round = 0; round < 600; ++round) {
-    particles.stir(30, rng);
-    particles.reconsider(rng);
+    particles.stir(30);
+    particles.reconsider();
     for (int i = 0; i < particles.size(); ++i) samples.push_back(particles.sample(i));
   }
   return samples;
@@ -73,8 +73,8 @@ Cards concealed_with(const Deck& deck, const Deal& real) {
 }
 
 TEST_CASE("Particles agree with shuffling the deck and weighing what fits, afresh or from the last move's") {
-  Rng rng(1);
   for (const Rules& rules : {Rules(), Rules::american()}) {
+    Rng rng(1);
     Deal deal(shuffled_deck(rng.next()), rules);
     Deal earlier = deal;
     LongSuiter opponent(1);
@@ -156,8 +156,8 @@ TEST_CASE("Particles tell the policy from a random player") {
       Particles particles(view, opponent);
       particles.start(std::vector(1, view.sample(0).deck()), rng);
       for (int round = 0; round < 30; ++round) {
-        particles.stir(50, rng);
-        particles.reconsider(rng);
+        particles.stir(50);
+        particles.reconsider();
       }
       noise += particles.type(0).noise / kDeals;
     }

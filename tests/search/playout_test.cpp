@@ -10,16 +10,16 @@ namespace {
 
 // Chooses each action for the fast path, and takes it on a State of its own too.
 struct ShadowPicker {
-  State& shadow;
-  const Rules& rules;
-  Rng& rng;
-  int& picks;
+  State* shadow;
+  const Rules* rules;
+  Rng* rng;
+  int* picks;
 
-  Actions pick(Actions legal) {
-    REQUIRE(legal == shadow.legal(rules));
-    const Action action = eager_action(shadow, rules, rng);
-    shadow.apply(action, rules);
-    ++picks;
+  Actions pick(Actions legal) const {
+    REQUIRE(legal == shadow->legal(*rules));
+    const Action action = eager_action(*shadow, *rules, *rng);
+    shadow->apply(action, *rules);
+    ++*picks;
     return bit_of(action);
   }
 };
@@ -35,7 +35,8 @@ TEST_CASE("A playout offers State's legal actions and ends in its state, from an
     State state = deal.state();
     State shadow = state;
     int picks = 0;
-    const int moves = play_out(state, rules, [&] { return ShadowPicker{shadow, rules, rng, picks}; }, until);
+    const int moves =
+        play_out(state, rules, [&] { return ShadowPicker{&shadow, &rules, &rng, &picks}; }, until);
     REQUIRE(state == shadow);
     REQUIRE(moves == picks);
     REQUIRE((state.is_over() || state.table.trick == std::max<int>(until, deal.state().table.trick)));

@@ -49,6 +49,25 @@ TEST_CASE("A search on several threads gives the same result every time", "[thre
   }
 }
 
+TEST_CASE("Under a root rule, any number of threads finds what one does", "[threads]") {
+  Rng rng(2);
+  for (const int trick : {2, 9, 11}) {
+    const Deal deal = deal_at(trick, trick % 2, rng, trick == 9 ? Rules::american() : Rules());
+    const View view = deal.view(deal.player());
+    for (const std::string spec :
+         {"champion:iterations=600", "champion:iterations=60", "champion:iterations=200,depth=0,expand=4",
+          "flat:iterations=2000", "pimc:iterations=30", "adaptive:iterations=5000,expand=30",
+          "adaptive:iterations=500,rave=50", "ismcts:iterations=3000,root=gumbel",
+          "ismcts:iterations=600,root=halving,selection=exp3",
+          "ismcts:iterations=600,root=halving,rollout=nast,inference=on,objective=match"}) {
+      INFO(spec << " at trick " << trick + 1);
+      const std::vector<double> alone = findings(Agent(spec, 1, PINOCHLE_WEIGHTS).analyse(view));
+      for (const char* threads : {",threads=2", ",threads=5"})
+        CHECK(findings(Agent(spec + threads, 1, PINOCHLE_WEIGHTS).analyse(view)) == alone);
+    }
+  }
+}
+
 TEST_CASE("Two threads can share one agent, and read one weights file", "[threads]") {
   for (const std::string spec :
        {"greedy:solver=on", "policy", "ismcts:iterations=50,threads=2", "champion:iterations=24"}) {

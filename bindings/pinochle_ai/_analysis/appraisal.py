@@ -29,10 +29,10 @@ class Appraisal:
 class Searches:
     """Their values are the margin still to come, or the chance to win the match."""
 
-    def __init__(self, spec: str, seen: View | Deal, seed: int) -> None:
+    def __init__(self, spec: str, seen: View | Deal, seed: int, count: int = SEARCHES) -> None:
         self._values: list[dict[Action, float]] = []
         forgets = isinstance(seen, View) and forgotten_in(seen) > 0
-        for number in range(1, (_GUESSES if forgets else SEARCHES) + 1):
+        for number in range(1, (_GUESSES if forgets else count) + 1):
             luck = derive_seed(seed, number)
             shown = guessed(seen, luck) if isinstance(seen, View) else seen
             agent = Agent(spec, luck)

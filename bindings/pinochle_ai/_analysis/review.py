@@ -5,7 +5,7 @@ from collections import Counter
 from dataclasses import dataclass
 from functools import cached_property
 
-from pinochle_ai._analysis.appraisal import Searches, is_match_at_stake, searcher
+from pinochle_ai._analysis.appraisal import SEARCHES, Searches, is_match_at_stake, searcher
 from pinochle_ai._analysis.moves import Move, moves_of
 from pinochle_ai._common.intervals import Estimate, mean_of
 from pinochle_ai._engine import Action, Agent, Deal, derive_seed, whole_luck
@@ -88,11 +88,15 @@ def review(move: Move, spec: str = REVIEWER, seed: int = 0) -> Review:
         # A search leans on the policy network, which plays for points.
         scouts = Searches(match.spec, seen, derive_seed(seed, 0))
         leads = {action: scouts.lead(action, best) for action in scouts.actions}
-        surely = {action: lead.mean for action, lead in leads.items() if lead.mean > lead.error}
-        best = max(surely, key=surely.__getitem__, default=best)
+        better = {action: lead.mean for action, lead in leads.items() if lead.mean > lead.error / 2}
+        best = max(better, key=better.__getitem__, default=best)
     if best == move.action:
         return Review(best, Estimate(0, 0), Estimate(0, 0), by_match)
-    cost, win_cost = (Searches(one.spec, seen, seed).lead(best, move.action) for one in (points, match))
+    cost = Searches(points.spec, seen, seed).lead(best, move.action)
+    # Where the match is at stake, a search spreads its rollouts over all the actions.
+    win_cost = Searches(match.spec, seen, seed, 2 * SEARCHES if by_match else SEARCHES).lead(
+        best, move.action
+    )
     return Review(best, cost, win_cost, by_match)
 
 

@@ -1,9 +1,7 @@
 """The speed of this build on this machine, and a signature of the work that was timed."""
 
-import itertools
 import json
 import platform
-import random
 import resource
 import sys
 import time
@@ -19,7 +17,6 @@ from pinochle_ai._learning.networks import Networks
 from pinochle_ai._learning.search import Search
 
 FORMAT = 1
-YARDSTICK = "yardstick"
 _NODE_BYTES = 32
 _LARGEST_FILE = 1 << 20
 
@@ -28,10 +25,12 @@ class Workload(NamedTuple):
     title: str
     units: int
     run: Callable[[], int]  # gives a count that depends on all of its results
+    signed: bool = True  # whether that count is part of the signature
 
 
-def _search(title: str, spec: str, iterations: int = 10_000) -> Workload:
-    agent, views = Agent(f"{spec},iterations={iterations}", 1), [Deal(seed).view(0) for seed in range(4)]
+def _search(title: str, spec: str, iterations: int = 10_000, rules: str = "standard") -> Workload:
+    agent = Agent(f"{spec},iterations={iterations}", 1)
+    views = [Deal(seed, rules=rules).view(0) for seed in range(4)]
 
     def run() -> int:
         found = [agent.analyse(view) for view in views]
@@ -48,7 +47,16 @@ def _playouts(title: str, count: int, *, greedy: bool, in_lanes: bool) -> Worklo
 
 
 def workloads() -> dict[str, Workload]:
-    """Those that make up the signature."""
+    """A saved run's signature stays comparable only while it sums up the same work."""
+    halving = "ismcts:root=halving,expand=300"
+    unsigned = {
+        "american_iterations": _search(
+            "ismcts iterations under american", "ismcts:threads=1", rules="american"
+        ),
+        "halving_iterations": _search("halving iterations", halving),
+        "american_halving_iterations": _search("  under american", halving, rules="american"),
+        "adaptive_iterations": _search("adaptive iterations", "adaptive:threads=1"),
+    }
     return {
         "deals": Workload("random deals", 50_000, lambda: _engine.run_random_deals(50_000)),
         "random_playouts": _playouts("random playouts", 50_000, greedy=False, in_lanes=False),
@@ -60,7 +68,7 @@ def workloads() -> dict[str, Workload]:
         "long_iterations": _search("  in long searches", "ismcts:threads=1", 50_000),
         "two_thread_iterations": _search("  in long searches on two threads", "ismcts:threads=2", 100_000),
         "solves": Workload("solved 12-trick playoffs", 200, lambda: _engine.run_solves(200)),
-    }
+    } | {name: workload._replace(signed=False) for name, workload in unsigned.items()}
 
 
 def signature(counts: dict[str, int]) -> int:
@@ -88,8 +96,6 @@ def network_workloads() -> dict[str, Workload]:
             search.backup(search.select(256).rollout("random"))
         return 0
 
-    # A new seed each time, or the particles would come from a cache.
-    seeds = itertools.count()
     return {
         "network_decisions": _network("network decisions", 1),
         "batched_network_decisions": _network("  64 at a time", 64),
@@ -99,16 +105,10 @@ def network_workloads() -> dict[str, Workload]:
         "champion_iterations": Workload(
             "champion iterations at trick 6",
             1000,
-            lambda: Agent(champion.spec, next(seeds)).analyse(middle).iterations,
+            lambda: champion.analyse(middle).iterations,
         ),
         "stepwise_iterations": Workload("pa.Search iterations", 80 * 256, stepwise),
     }
-
-
-def _yardstick() -> Workload:
-    """Work that no build of ours changes."""
-    data = random.Random(0).randbytes(300_000).hex().encode()
-    return Workload(YARDSTICK, len(data), lambda: len(zlib.compress(data)))
 
 
 def build_facts() -> dict[str, str]:
@@ -127,12 +127,12 @@ def cpu_name() -> str:
 
 def measure(rounds: int) -> dict[str, Any]:
     """The best of some rounds. Each goes through all workloads, so that a slow spell hits them alike."""
-    signed = workloads()
-    timed = signed | network_workloads()
-    by_round: dict[str, list[float]] = {name: [] for name in [*timed, YARDSTICK]}
-    counts, yardstick = {}, _yardstick()
+    plain = workloads()
+    timed = plain | network_workloads()
+    by_round: dict[str, list[float]] = {name: [] for name in timed}
+    counts = {}
     for _ in range(rounds):
-        for name, workload in (timed | {YARDSTICK: yardstick}).items():
+        for name, workload in timed.items():
             start = time.perf_counter()
             counts[name] = workload.run()
             by_round[name].append(workload.units / (time.perf_counter() - start))
@@ -144,7 +144,7 @@ def measure(rounds: int) -> dict[str, Any]:
         "cpu": cpu_name(),
         "instruction_set": _engine.INSTRUCTION_SET,
         **build_facts(),
-        "signature": signature({name: counts[name] for name in signed}),
+        "signature": signature({name: counts[name] for name, workload in plain.items() if workload.signed}),
         "per_second": rates,
         "rounds": by_round,
         "titles": {name: workload.title for name, workload in timed.items()},

@@ -1,11 +1,16 @@
-"""Whether one build is faster than another: against a saved run, or taking turns with it."""
+"""Whether one build is faster than another, on a machine whose pace keeps changing.
+
+Both builds do the same work at the same time on one core, and each counts its own processor time. The system
+lets them take turns every few milliseconds, so a slow spell hits both alike.
+"""
 
 import json
 import math
+import os
 import subprocess
 import sys
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from typing import Any
 
@@ -14,19 +19,21 @@ from pinochle_ai._common.intervals import Estimate, mean_of
 
 # As logarithms of a ratio.
 _NEGLIGIBLE = 0.02  # two processes of one build differ by this much
-_ALIKE = 0.05
-_LEAST_DRIFT = 0.04  # between two runs, where the yardstick shows none
-_UNKNOWN_DRIFT = 0.35  # the largest that we have seen
+_ALIKE = 0.07
+_SECONDS = 0.06  # of processor time, for each build at each row of a round
 
+# It runs in the other build too, so it uses only what every release has.
 _TIMER = """
 import json, sys, time
 from pinochle_ai import _bench
 work = _bench.workloads() | _bench.network_workloads()
 print(json.dumps(list(work)), flush=True)
-for name in map(str.strip, sys.stdin):
-    start = time.perf_counter()
-    work[name].run()
-    print(work[name].units / (time.perf_counter() - start), flush=True)
+for name, seconds in map(str.split, sys.stdin):
+    start, units = time.process_time(), 0
+    while (spent := time.process_time() - start) < float(seconds):
+        work[name].run()
+        units += work[name].units
+    print(units / spent, flush=True)
 """
 
 Finding = dict[str, Any]  # the ratio, its interval and the verdict
@@ -37,40 +44,24 @@ def finding_of(log_ratio: Estimate) -> Finding:
     if low > _NEGLIGIBLE or high < -_NEGLIGIBLE:
         verdict = "faster" if low > 0 else "slower"
     else:
-        verdict = "no difference" if max(-low, high) <= _ALIKE + _NEGLIGIBLE else "too noisy to tell"
+        verdict = "no difference" if max(-low, high) <= _ALIKE else "too noisy to tell"
     interval = [math.exp(low), math.exp(high)] if log_ratio.error < 10 else None
     return {"ratio": math.exp(log_ratio.mean), "interval": interval, "verdict": verdict}
 
 
-def against_saved(run: Mapping[str, Any], saved: Mapping[str, Any]) -> dict[str, Finding]:
-    """The machine may have changed its pace in between. The yardstick tells by how much."""
-    drift = _UNKNOWN_DRIFT
-    if _bench.YARDSTICK in saved["rounds"]:
-        now, then = (_logs(one["rounds"][_bench.YARDSTICK]).mean for one in (run, saved))
-        drift = _LEAST_DRIFT + abs(now - then)
-    findings = {}
-    for name in filter(saved["per_second"].__contains__, run["per_second"]):
-        ours = _logs(run["rounds"][name])
-        if name in saved["rounds"]:
-            theirs = _logs(saved["rounds"][name])
-            gain = Estimate(ours.mean - theirs.mean, math.hypot(ours.error, theirs.error, drift))
-        else:  # a saved run may have only its best round
-            gain = Estimate(math.log(run["ratios"][name]), math.hypot(ours.error, ours.error, drift))
-        findings[name] = finding_of(gain)
-    return findings
-
-
 def against_python(python: str, rounds: int) -> dict[str, Finding]:
-    """Each round has new processes, which take turns at each workload."""
+    """Each round has new processes, as one can be lucky in where its memory lies."""
     gains: dict[str, list[float]] = defaultdict(list)
     for number in range(rounds):
         with _timer(sys.executable) as ours, _timer(python) as theirs:
             names, known = (json.loads(_answer(one)) for one in (ours, theirs))
+            if hasattr(os, "sched_setaffinity"):
+                for one in (ours, theirs):
+                    os.sched_setaffinity(one.pid, {max(os.sched_getaffinity(0))})
             for name in filter(known.__contains__, names):
-                order = (ours, theirs, theirs, ours) if number % 2 else (theirs, ours, ours, theirs)
-                rates = [(one, float(_answer(one, name))) for one in order]
-                best = [max(rate for who, rate in rates if who is one) for one in (ours, theirs)]
-                gains[name].append(math.log(best[0] / best[1]))
+                for one in (ours, theirs) if number % 2 else (theirs, ours):
+                    print(name, _SECONDS, file=one.stdin, flush=True)
+                gains[name].append(math.log(float(_answer(ours)) / float(_answer(theirs))))
     return {name: finding_of(mean_of(logs)) for name, logs in gains.items()}
 
 
@@ -80,10 +71,6 @@ def run_of(python: str) -> dict[str, Any]:
         cause = done.stderr.decode(errors="replace").strip().rpartition("\n")[2]
         raise ValueError(f"{python} cannot run `pinochle bench`: {cause or 'it says nothing'}")
     return _bench.checked_run(done.stdout, f"what {python} printed")
-
-
-def _logs(rates: Sequence[float]) -> Estimate:
-    return mean_of([math.log(rate) for rate in rates])
 
 
 @contextmanager
@@ -97,11 +84,8 @@ def _timer(python: str) -> Iterator["subprocess.Popen[str]"]:
             child.communicate()
 
 
-def _answer(timer: "subprocess.Popen[str]", question: str = "") -> str:
-    assert timer.stdin is not None
+def _answer(timer: "subprocess.Popen[str]") -> str:
     assert timer.stdout is not None
-    if question:
-        print(question, file=timer.stdin, flush=True)
     if not (line := timer.stdout.readline()):
         raise RuntimeError("a build stopped while it was being timed")
     return str(line)

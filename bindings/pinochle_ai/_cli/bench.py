@@ -23,10 +23,12 @@ from pinochle_ai._tournaments.reports import tables
     flag_value="-",
     help="Save the run to FILE, or print it, as JSON.",
 )
-@click.option("--compare", type=_options.FILE, help="A saved run to set this one beside.")
-@click.option("--against", metavar="PYTHON", help="An interpreter whose build takes turns with this one.")
+@click.option("--compare", type=_options.FILE, help="A saved run, for its signature and plain ratios.")
+@click.option(
+    "--against", metavar="PYTHON", help="An interpreter whose build is tested for being faster or slower."
+)
 @click.option("--same-signature", is_flag=True, help="Exit with 1 if the other's signature differs.")
-@click.option("--rounds", type=click.IntRange(1, 1000), default=5, help="More give narrower intervals.")
+@click.option("--rounds", type=click.IntRange(1, 1000), default=8, help="More give narrower intervals.")
 def command(
     save: str | None, compare: Path | None, against: str | None, same_signature: bool, rounds: int
 ) -> None:
@@ -46,7 +48,6 @@ def command(
         run["ratios"] = {
             name: rate / before[name] for name, rate in run["per_second"].items() if name in before
         }
-        run["comparison"] = comparison.against_saved(run, other)
     if save == "-":
         _options.print_json(run)
     else:
@@ -58,19 +59,19 @@ def command(
         raise ValueError(f"the signature is {run['signature']}, and the other's is {other['signature']}")
 
 
-def _cells(finding: comparison.Finding | None) -> list[str]:
-    if finding is None:
-        return ["-", "", ""]
-    interval = "{:.2f} to {:.2f}".format(*finding["interval"]) if finding["interval"] else "?"
-    return [f"{finding['ratio']:.2f}", interval, finding["verdict"]]
+def _cells(run: dict[str, Any], name: str) -> list[str]:
+    """A saved run gives no verdict, as the machine may have changed its pace since."""
+    if finding := run.get("comparison", {}).get(name):
+        interval = "{:.2f} to {:.2f}".format(*finding["interval"]) if finding["interval"] else "?"
+        return [f"{finding['ratio']:.2f}", interval, finding["verdict"]]
+    return [f"{run['ratios'][name]:.2f}"] if name in run.get("ratios", {}) else []
 
 
 def _show(run: dict[str, Any], titles: dict[str, str], other: dict[str, Any] | None, called: str) -> None:
-    rows = tables.table(
-        "Work", "A second", *([f"Times the {called}", "95% interval", "Verdict"] if other else [])
-    )
+    columns = [f"Times the {called}", *(["95% interval", "Verdict"] if "comparison" in run else [])]
+    rows = tables.table("Work", "A second", *(columns if other else []))
     for name, rate in run["per_second"].items():
-        rows.add_row(titles[name], f"{rate:,.0f}", *(_cells(run["comparison"].get(name)) if other else []))
+        rows.add_row(titles[name], f"{rate:,.0f}", *_cells(run, name))
     notes = [
         f"Two threads do {run['thread_scaling']:.2f} times the work of one.",
         f"Memory: {run['tree_bytes'] / 1e6:.2f} MB for 10,000 iterations in 32-byte nodes; "
@@ -82,5 +83,9 @@ def _show(run: dict[str, Any], titles: dict[str, str], other: dict[str, Any] | N
         verdict = "the same" if other["signature"] == run["signature"] else "ANOTHER"
         facts = ", ".join(str(other[key]) for key in ("cpu", "instruction_set", "commit") if other[key])
         notes.append(printable(f"The {called} ({facts}) has {verdict} signature."))
+    if "ratios" in run:
+        notes.append(
+            "These ratios include any change in the machine's pace. To test a change, use --against."
+        )
     title = f"pinochle-ai {run['version']} on {run['cpu']}, instruction set {run['instruction_set']}"
     tables.show(Group(Text(title), rows, Text("\n".join(notes))))

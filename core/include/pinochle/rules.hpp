@@ -77,7 +77,10 @@ struct Rules {
   }
 
   // What the cards that a player has won count for, once the deal is played out.
-  constexpr int counted(int points_won) const { return rounding ? (points_won + 3) / 10 * 10 : points_won; }
+  template <class Points>
+  constexpr Points counted(Points points_won) const {
+    return rounding ? (points_won + 3) / 10 * 10 : points_won;
+  }
 
   // Whether both players draw after this action, unless it wins the match.
   constexpr bool leads_to_draw(Action action) const {

@@ -53,7 +53,7 @@ struct Table {
     phase = Phase::kOver;
     for (const int seat : {0, 1}) {
       const int tallied = rules.counting == Counting::kRunning ? card_points[seat] : 0;
-      card_points[seat] = static_cast<std::uint16_t>(rules.counted(card_points[seat]));
+      card_points[seat] = static_cast<std::uint16_t>(rules.counted(int{card_points[seat]}));
       scores[seat] = static_cast<std::uint16_t>(scores[seat] + card_points[seat] - tallied);
     }
     if (scores[0] < rules.target && scores[1] < rules.target) return;

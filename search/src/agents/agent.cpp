@@ -133,7 +133,7 @@ Turn Agent::turn(const View& view, const State* truth, const Poll& poll) const {
                                                            : " takes a player's view, not the whole deal"));
   }
   check_turn(view);
-  return {view, truth, model_, seed_, poll, memory_.get()};
+  return {view, truth, model_, seed_, poll, *memory_};
 }
 
 }  // namespace pinochle

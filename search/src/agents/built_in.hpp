@@ -15,8 +15,8 @@ class BuiltInPlayer : public Player {
   Action act(const Turn& turn) const final;
   Analysis analyse(const Turn& turn) const final;
 
-  // Whether `act_at_once` takes turns under these rules.
-  virtual bool searches_many_roots(const Rules& /*rules*/) const { return false; }
+  // Whether `act_at_once` takes its turns.
+  virtual bool searches_many_roots() const { return false; }
   bool has_to_search(const View& view) const { return count_bits(allowed_in(view)) > 1 && !solves(view); }
   // What `act` gives for each of these turns, which have the same rules, but sooner.
   std::vector<Action> act_at_once(std::span<const Turn> turns) const;

@@ -64,8 +64,7 @@ Decision::Decision(const Turn& given, Objective objective, Actions choices, bool
 std::shared_ptr<Evaluator> Decision::evaluator() const { return thread_evaluator(turn.model, game.rules()); }
 
 Evidence Decision::evidence(Evaluator* evaluator, const Poll& poll) const {
-  return {view, position, evaluator,
-          poll, opponent, turn.memory != nullptr ? &turn.memory->particles : nullptr};
+  return {view, position, evaluator, poll, opponent, &turn.memory.particles};
 }
 
 std::optional<Action> win_on_the_spot(const Position& position, const Rules& rules, Actions actions) {

@@ -4,9 +4,9 @@
 
 namespace pinochle {
 
-bool ManyRoots::suits(const Agent& agent, const Rules& rules) {
+bool ManyRoots::suits(const Agent& agent) {
   const auto* player = dynamic_cast<const BuiltInPlayer*>(agent.player_.get());
-  return player != nullptr && player->searches_many_roots(rules);
+  return player != nullptr && player->searches_many_roots();
 }
 
 bool ManyRoots::searches(const Agent& agent, const View& view) {
@@ -25,7 +25,7 @@ std::vector<Action> ManyRoots::act(const Agent& agent, std::span<const View> vie
     places.clear();
   };
   for (std::size_t i = 0; i < views.size(); ++i) {
-    if (views[i].forgets() || !suits(agent, views[i].rules)) {
+    if (views[i].forgets() || !suits(agent)) {
       if (poll) poll();
       actions[i] = (seeds[i] == agent.seed() ? agent : agent.with_seed(seeds[i])).act(views[i], poll);
       continue;

@@ -11,7 +11,7 @@ namespace pinochle {
 
 class ManyRoots {
  public:
-  static bool suits(const Agent& agent, const Rules& rules);
+  static bool suits(const Agent& agent);
   // For an agent that suits: whether it has to search, and so gains from company.
   static bool searches(const Agent& agent, const View& view);
   // What `agent.with_seed(seed).act(view)` gives for each.

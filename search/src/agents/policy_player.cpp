@@ -59,8 +59,9 @@ SearchResult PolicyPlayer::search(const Decision& decision) const {
                                     .at(decision);
   const Budget budget = {options.iterations, 0, decision.turn.poll};
   Halving all_alike({.halves = false});
-  SearchResult result =
-      search_in_rounds(decision, options, listed_worlds(decision, options), all_alike, Timer(budget));
+  SearchTeam team(decision, 1);
+  SearchResult result = search_in_rounds(decision, options, listed_worlds(decision, options, team.evidence()),
+                                         all_alike, team, Timer(budget));
   result.choice = id_of(choose(decision.turn, decision.allowed));
   return result;
 }

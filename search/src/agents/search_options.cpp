@@ -45,7 +45,9 @@ SearchOptions SearchOptions::at(const Decision& decision) const {
   // After trick 12 the playoff network knows better than a young tree, and without one each world is played
   // once.
   if (table.trick == kStockTricks - 1 && guidance.value && root != RootChoice::kSelect) options.depth = 1;
-  options.worlds.effort = {iterations / threads + (iterations > 0 ? 1 : 0), ms};
+  // Only under `root=select` has each thread worlds of its own.
+  const int sources = options.root == RootChoice::kSelect ? threads : 1;
+  options.worlds.effort = {iterations / sources + (iterations > 0 ? 1 : 0), ms};
   if (rollouts.policy != RolloutPolicy::kRandom) options.rollouts.repeats = 1;
   options.rollouts.doubt = table.in_playoff() ? 0 : kDoubtBeforePlayoff;
   // The value network knows nothing of the target, so within its reach a rollout goes on to the playoff.

@@ -53,12 +53,13 @@ struct SearchOptions {
   // As they apply to one decision.
   SearchOptions at(const Decision& decision) const;
 
-  // For one thread.
+  // The memory of one of so many trees. With priors, those get as much again.
+  std::size_t bytes_for_each(int trees) const {
+    return (static_cast<std::size_t>(memory) << (prior ? 19 : 20)) / trees;
+  }
   template <class Rule>
-  TreeOptions<Rule> tree(Rule rule) const {
-    // The priors get the other half.
-    const std::size_t bytes = (static_cast<std::size_t>(memory) << (prior ? 19 : 20)) / threads;
-    return {rule, batch, bytes, expand, depth == kAnyDepth ? Path::kLongest : depth, prior};
+  TreeOptions<Rule> tree(Rule rule, int trees) const {
+    return {rule, batch, bytes_for_each(trees), expand, depth == kAnyDepth ? Path::kLongest : depth, prior};
   }
 };
 

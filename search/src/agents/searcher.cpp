@@ -12,31 +12,32 @@
 
 namespace pinochle {
 
-std::vector<WeightedWorld> listed_worlds(const Decision& decision, const SearchOptions& options) {
+std::vector<WeightedWorld> listed_worlds(const Decision& decision, const SearchOptions& options,
+                                         const Evidence& evidence) {
   if (decision.turn.truth != nullptr) {
     State state = *decision.turn.truth;
     state.table = decision.position.table;
     return {{state}};
   }
-  return list_worlds(decision.evidence(decision.evaluator().get(), decision.turn.poll), options.worlds,
-                     decision.seed);
+  return list_worlds(evidence, options.worlds, decision.seed);
 }
 
 SearchResult compare_actions(const Decision& decision, const SearchOptions& given, bool solves) {
   const SearchOptions options = given.at(decision);
   const Budget budget = {options.iterations, options.ms, decision.turn.poll};
   const Timer timer(budget);
-  const std::vector<WeightedWorld> list = listed_worlds(decision, options);
+  SearchTeam team(decision, options.threads);
+  const std::vector<WeightedWorld> list = listed_worlds(decision, options, team.evidence());
   const bool at_last_draw = decision.position.table.trick == kStockTricks - 1;
   const bool covers =
       !list.empty() && plays_each_world_once(options) &&
       (options.iterations > 0 ? std::ssize(list) * count_bits(decision.allowed) <= options.iterations
                               : at_last_draw);
   SearchResult result =
-      search_in_rounds(decision, options, list, *root_rule_for(decision, options, covers), timer);
+      search_in_rounds(decision, options, list, *root_rule_for(decision, options, covers), team, timer);
   if (solves && covers && result.exact && options.guidance.value && options.root == RootChoice::kHalving &&
       at_last_draw)
-    solve_last_draw(decision, options, list, timer, result);
+    solve_last_draw(decision, options, list, team, timer, result);
   return result;
 }
 
@@ -44,7 +45,7 @@ SearchResult Searcher::search(const Decision& decision) const {
   if (deal_ms == 0) return search(decision, settings);
   const Table& table = decision.position.table;
   const DealClock clock = {deal_ms, !solver};
-  Carried<double>& ms_left = decision.turn.memory->ms_left;
+  Carried<double>& ms_left = decision.turn.memory.ms_left;
   const auto earlier = ms_left.recall(decision.view);
   const double left = earlier ? earlier->second : clock.usually_left(table);
   SearchOptions options = settings;
@@ -61,7 +62,8 @@ SearchResult Searcher::search(const Decision& decision, const SearchOptions& giv
   if (options.root != RootChoice::kSelect) return compare_actions(decision, given, solver);
   const Budget whole = {options.iterations, options.ms, decision.turn.poll};
   const Timer timer(whole);
-  const std::vector<WeightedWorld> list = listed_worlds(decision, options);
+  const std::vector<WeightedWorld> list =
+      listed_worlds(decision, options, decision.evidence(decision.evaluator().get(), decision.turn.poll));
   return root_parallel(options.threads, timer.rest(), decision.seed,
                        [&](int /*thread*/, const Budget& budget, Rng& rng) {
                          const Timer setup(budget);
@@ -86,6 +88,10 @@ SearchResult Searcher::grow(const Decision& decision, const SearchOptions& optio
       });
 }
 
+int Searcher::textbook_behaviour() const {
+  return uses_networks() || settings.batch > 1 || settings.rollouts.repeats > 1 ? 2 : 1;
+}
+
 bool Searcher::is_textbook(const SearchOptions& options) const {
   return is_single_observer() && objective == Objective::kPoints && options.is_plain() &&
          !options.uses_networks() && options.rollouts.policy == RolloutPolicy::kRandom &&
@@ -93,12 +99,12 @@ bool Searcher::is_textbook(const SearchOptions& options) const {
          options.depth == SearchOptions::kAnyDepth;
 }
 
-bool Searcher::searches_many_roots(const Rules& rules) const {
+bool Searcher::searches_many_roots() const {
   // Sixteen usual trees then take less than the memory that one is allowed.
-  const bool has_room = Forest::has_room({settings.iterations}, settings.tree(Ucb1()).most_bytes / 4);
+  const bool has_room = Forest::has_room({settings.iterations}, settings.bytes_for_each(4));
   return is_textbook(settings) && !cheats() && settings.batch == 1 && settings.threads == 1 &&
          settings.ms == 0 && deal_ms == 0 && settings.playoff_expand <= 1 && !settings.worlds.enumerate &&
-         has_room && lanes_can_search(PinochleGame(rules));
+         has_room;
 }
 
 std::vector<SearchResult> Searcher::search_all(std::span<const Decision> decisions) const {
@@ -115,8 +121,7 @@ Options Searcher::options() {
   all.add("iterations", settings.iterations, 0, Budget::kMostIterations, "rollouts a move; 0 for no limit");
   all.add("ms", settings.ms, 0, 86'400'000, "milliseconds a move; 0 for no limit");
   all.add("deal_ms", deal_ms, 0, 86'400'000, "milliseconds for all its searches in a deal; 0 for no limit");
-  all.add("threads", settings.threads, 1, 256,
-          "threads that share the iterations, each with a tree of its own");
+  all.add("threads", settings.threads, 1, 256, "threads that share the iterations");
   all.add("objective", objective, {"points", "match"}, "the deal's margin, or the chance to win the match");
   all.add("rollout", settings.rollouts.policy, {"random", "greedy", "policy", "mast", "nast", "epic"},
           "who plays the rollouts");

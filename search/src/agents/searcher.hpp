@@ -10,7 +10,8 @@
 namespace pinochle {
 
 // Every world if there are few and the options enumerate, the true one for a player who cheats, or else none.
-std::vector<WeightedWorld> listed_worlds(const Decision& decision, const SearchOptions& options);
+std::vector<WeightedWorld> listed_worlds(const Decision& decision, const SearchOptions& options,
+                                         const Evidence& evidence);
 // For options with a root rule. With `solves`, trick 12 is played exactly where the playoffs are estimated.
 SearchResult compare_actions(const Decision& decision, const SearchOptions& options, bool solves);
 
@@ -19,7 +20,7 @@ class Searcher : public BuiltInPlayer {
   Options options() final;
   void check_options() const final { settings.check(); }
   bool uses_networks() const final { return settings.uses_networks(); }
-  bool searches_many_roots(const Rules& rules) const final;
+  bool searches_many_roots() const final;
 
   // For a search that someone else drives.
   const SearchOptions& search_options() const { return settings; }
@@ -32,6 +33,9 @@ class Searcher : public BuiltInPlayer {
   virtual SearchResult grow(const Decision& decision, const SearchOptions& options, ThreadParts& parts,
                             const Budget& budget, Rng& rng) const;
   virtual bool is_single_observer() const { return true; }
+
+  // For the agents that are the textbook's without options.
+  int textbook_behaviour() const;
 
   // Between the options that all have.
   virtual void add_own(Options& /*options*/) {}
@@ -49,7 +53,7 @@ class Searcher : public BuiltInPlayer {
     if (options.is_plain()) {
       return run(
           decision.game, [](const State& world) { return world; }, parts.rollout.plain(),
-          options.tree(Ucb1{static_cast<float>(options.exploration)}));
+          options.tree(Ucb1{static_cast<float>(options.exploration)}, options.threads));
     }
     return run(
         parts.game, [&](const State& world) { return decision.traced(world); }, parts.rollout, parts.tree);

@@ -3,6 +3,7 @@
 #include <limits>
 #include <stdexcept>
 
+#include "agents/deal_memory.hpp"
 #include "agents/searcher.hpp"
 #include "networks/small_evaluator.hpp"
 #include "solver/endgame.hpp"
@@ -87,7 +88,8 @@ Action best_response(const View& view, const ResponsePlan& plan, std::uint64_t s
   }
   std::shared_ptr<const Model> model = plan.own;
   if (plan.own_are_trained_response) model = std::make_shared<ResponseModel>(*plan.own, seat);
-  const Turn turn{view, nullptr, model, seed, poll};
+  DealMemory memory;
+  const Turn turn{view, nullptr, model, seed, poll, memory};
   Decision decision(turn, Objective::kPoints, legal, false);
   // The large networks are shown the target, as they are in play.
   const std::shared_ptr<Evaluator> likeness = thread_evaluator(plan.likeness, view.rules);

@@ -42,7 +42,7 @@ std::vector<WeightedWorld> checked_worlds(const GivenWorlds& given, const Decisi
 OpenPosition::OpenPosition(const View& view, const GivenWorlds& given, const OpenPlan& plan,
                            Evaluator* networks, const Poll& poll)
     : origin_(origin_of(view, given, plan.objective)),
-      turn_{origin_->view, nullptr, plan.model, plan.seed, never_stop_},
+      turn_{origin_->view, nullptr, plan.model, plan.seed, never_stop_, memory_},
       decision_(turn_, plan.objective, view.legal(), true),
       rng_(decision_.seed),
       evaluator_(networks),

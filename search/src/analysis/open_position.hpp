@@ -5,6 +5,7 @@
 #include <span>
 #include <vector>
 
+#include "agents/deal_memory.hpp"
 #include "agents/search_options.hpp"
 #include "analysis/leaves.hpp"
 
@@ -53,6 +54,7 @@ class OpenPosition {
  private:
   Poll never_stop_;
   std::shared_ptr<const Origin> origin_;
+  DealMemory memory_;
   Turn turn_;
   Decision decision_;
   Rng rng_;

@@ -27,7 +27,7 @@ OpenRoot::OpenRoot(std::unique_ptr<OpenPosition> position, const OpenPlan& plan)
 }
 
 OpenRoot::AnySearch OpenRoot::started() {
-  const auto tree = plan_.options.tree(rule_);
+  const auto tree = plan_.options.tree(rule_, 1);
   if (!rule_.keeps_notes())
     return Stepwise<TracedGame, Ucb1>(traced_,
                                       {{rule_.exploration}, 1, bytes_of(plan_), tree.expand, tree.depth});

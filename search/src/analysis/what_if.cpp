@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <stdexcept>
 
+#include "agents/deal_memory.hpp"
 #include "agents/searcher.hpp"
 #include "analysis/luck.hpp"
 #include "pinochle/notation.hpp"
@@ -203,7 +204,8 @@ Action best_other(const View& view, Action barred, const std::shared_ptr<const M
   int best = std::countr_zero(others);
   if (count_bits(others) == 1) return action_with_id(best);
   const View whole = view.guessed(seed);
-  const Turn turn = {whole, nullptr, model, seed, poll};
+  DealMemory memory;
+  const Turn turn = {whole, nullptr, model, seed, poll, memory};
   const Decision decision(turn, Objective::kPoints, others, false);
   if (view.position.table.in_playoff()) {
     const SearchResult solved = solve_playoff(decision);

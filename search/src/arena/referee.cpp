@@ -51,7 +51,7 @@ std::vector<std::optional<int>> GameInPlay::advance_all(std::span<GameInPlay> ga
   std::array<bool, 2> patient{};  // by side
   for (const int side : {0, 1}) {
     const std::optional<Agent>& agent = games_in_play[0].seats_[side ^ first_seats[0]].agent;
-    patient[side] = agent && ManyRoots::suits(*agent, games_in_play[0].match_.deals()[0].rules());
+    patient[side] = agent && ManyRoots::suits(*agent);
   }
   std::array<std::vector<GameInPlay*>, 2> waiting;  // by side
   const auto advance_one = [&](GameInPlay& in_play) {

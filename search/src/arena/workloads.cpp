@@ -1,6 +1,7 @@
 #include "arena/workloads.hpp"
 
-#include "fast/lane_rollouts.hpp"
+#include "fast/lane_worlds.hpp"
+#include "pinochle/sampler.hpp"
 #include "rollouts/playout.hpp"
 #include "rollouts/policy_play.hpp"
 #include "solver/endgame.hpp"
@@ -31,16 +32,20 @@ std::int64_t playouts(int count, RolloutPolicy policy, bool in_lanes) {
   const Position position = dealt(1).position(0);
   const int lead = std::countr_zero(position.legal(kRules));
   const Sampler sampler(position);
-  const LaneRollouts rollouts(game, position.table.trump, {.policy = policy});
-  LaneWorlds worlds(position, rollouts);
+  const Rollouts rollouts(game, position.table.trump, {.policy = policy});
+  const std::unique_ptr<LaneWorlds> worlds = LaneWorlds::make({position, {&rollouts, 1}});
   std::array<Outcome, kBatch> batch{};
   Rng rng(1);
   std::int64_t sum = 0;
   for (int done = 0; done < count; done += kBatch) {
     const std::span<Outcome> outcomes = std::span(batch).first(std::min(kBatch, count - done));
     if (in_lanes) {
-      worlds.deal(static_cast<int>(outcomes.size()), rng);
-      worlds.play(lead, outcomes, rng);
+      const int size = static_cast<int>(outcomes.size());
+      worlds->deal_uniformly(size, rng);
+      const std::uint64_t luck = rng.next();
+      for (int first = 0; first < size; first += LaneWorlds::kTogether)
+        worlds->play(lead, first, outcomes.subspan(first, std::min(LaneWorlds::kTogether, size - first)),
+                     luck, 0);
     } else {
       for (Outcome& outcome : outcomes) {
         State state = sampler(rng);

@@ -8,6 +8,7 @@
 #include "belief/belief.hpp"
 #include "belief/particles.hpp"
 #include "common/carried.hpp"
+#include "common/team.hpp"
 #include "pinochle/search/budget.hpp"
 
 namespace pinochle {
@@ -23,6 +24,9 @@ struct Evidence {
   Opponent* opponent =
       nullptr;  // unless known, they are taken to follow the evaluator's policy, more or less
   CarriedParticles* carried = nullptr;
+  // Threads to share the particles, which changes nothing but the time. Each needs an evaluator.
+  Team* team = nullptr;
+  std::span<const std::shared_ptr<Evaluator>> evaluators = {};
 };
 
 // The budget of the search that the worlds are for. Zero means no limit.
@@ -52,20 +56,32 @@ class ParticleSource {
   std::vector<double> chances(std::span<World> worlds, Rng& rng);
 
  private:
-  void stir_for(double share, Rng& rng, const std::function<void()>& after_each = nullptr);
-  void stir(Rng& rng);
+  // One thread's particles.
+  struct Part {
+    Part(const Evidence& evidence, Evaluator& evaluator);
+
+    PolicyOpponent stranger;
+    Particles particles;
+    std::vector<Particles::Sample> samples;  // to be carried
+    int stirs = 0;
+  };
+  using AfterEach = std::function<void(int part, const Particles&)>;
+
+  void stir_for(double share, const AfterEach& after_each = nullptr);
+  void stir(int times, const AfterEach& after_each = nullptr);
+  // Its part's particles, and its number among them.
+  std::pair<const Particles&, int> locate(int particle) const;
 
   const View& view_;
-  Poll poll_;
+  Team alone_;
+  Team& team_;
   Effort effort_;
   CarriedParticles* carried_;  // null under an iteration budget
   Belief belief_;
   double guesses_per_world_;
   double owed_ = 0;
-  PolicyOpponent stranger_;
-  Particles particles_;
-  std::vector<Particles::Sample> samples_;
-  int stirs_ = 0;
+  std::vector<std::unique_ptr<Part>> parts_;
+  int count_;
   int next_ = 0;
 };
 

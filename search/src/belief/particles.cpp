@@ -46,9 +46,10 @@ void Particles::start(std::span<const Deck> decks, Rng& rng) {
   chains_.assign(decks.size(), {});
   for (std::size_t i = 0; i < decks.size(); ++i) {
     chains_[i].past.deck = decks[i];
+    chains_[i].rng = Rng(rng.next());
     retrace(chains_[i].past);
   }
-  reconsider(rng);
+  reconsider();
 }
 
 // Shuffles the stock from a slot on, but gives the player what they drew. Returns that luck's odds.
@@ -149,7 +150,7 @@ float Particles::log_chance(int question, int choice, int type) const {
       answers_[question], questions_[question].state.legal(view_.rules), choices_[choice].event.action));
 }
 
-void Particles::reconsider(Rng& rng) {
+void Particles::reconsider() {
   std::vector<int> asked;
   for (Chain& chain : chains_) {
     questions_.clear();
@@ -162,7 +163,7 @@ void Particles::reconsider(Rng& rng) {
     float most = -std::numeric_limits<float>::infinity();
     for (int type = 0; type < std::ssize(opponent_.types()); ++type) {
       std::array<float, kMostChoices> log_chances{};
-      float merit = std::log(opponent_.types()[type].odds / exponential(rng));
+      float merit = std::log(opponent_.types()[type].odds / exponential(chain.rng));
       for (int question = 0; const int choice : asked)
         merit += log_chances[choice] = log_chance(question++, choice, type);
       if (merit <= most) continue;
@@ -174,7 +175,8 @@ void Particles::reconsider(Rng& rng) {
 }
 
 // A swap is as likely one way as the other.
-void Particles::propose(Chain& chain, Rng& rng) const {
+void Particles::propose(Chain& chain) const {
+  Rng& rng = chain.rng;
   const int draws = secrets_ - kHandSize;
   const bool with_stock = draws == 0 || rng.fraction() < kShareWithStock;
   const int one = places_[rng.below(secrets_)];
@@ -222,7 +224,7 @@ bool Particles::needs_answer(Chain& chain) {
 }
 
 // Each round asks one question for every particle, in one batch.
-void Particles::stir(int swaps, Rng& rng) {
+void Particles::stir(int swaps) {
   for (Chain& chain : chains_) chain.swaps = swaps;
   std::vector<Chain*> waiting;
   do {
@@ -232,7 +234,7 @@ void Particles::stir(int swaps, Rng& rng) {
       while (chain.open != 0 || chain.swaps > 0) {
         if (chain.open == 0) {
           --chain.swaps;
-          propose(chain, rng);
+          propose(chain);
         } else if (needs_answer(chain)) {
           waiting.push_back(&chain);
           break;

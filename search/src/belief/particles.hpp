@@ -37,9 +37,9 @@ class Particles {
                               Rng& rng);
 
   // Each particle tries so many swaps.
-  void stir(int swaps, Rng& rng);
+  void stir(int swaps);
   // Each particle draws its opponent's type anew, from those that would explain its deck.
-  void reconsider(Rng& rng);
+  void reconsider();
 
   int size() const { return static_cast<int>(chains_.size()); }
   std::size_t types() const { return opponent_.types().size(); }
@@ -70,6 +70,7 @@ class Particles {
   struct Chain {
     Past past;
     Past proposal;
+    Rng rng{0};  // its own, so that it goes the same way whichever others it is stirred with
     int type = 0;
     std::uint32_t open = 0;  // the choices that the proposal has still to explain
     float slack = 0;         // it is refused once their log chances have used this up
@@ -90,7 +91,7 @@ class Particles {
   bool ask(const Past& past, int choice);
   void answer();
   float log_chance(int question, int choice, int type) const;
-  void propose(Chain& chain, Rng& rng) const;
+  void propose(Chain& chain) const;
   static void settle(Chain& chain, float log_chance);
   bool needs_answer(Chain& chain);
   static std::uint64_t key_of(const Chain& chain);

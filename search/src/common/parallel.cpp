@@ -1,49 +1,14 @@
 #include "pinochle/search/parallel.hpp"
 
-#include <atomic>
-#include <chrono>
-#include <exception>
-#include <future>
 #include <vector>
 
+#include "common/team.hpp"
+
 namespace pinochle {
-namespace {
-
-struct Stopped : std::exception {};
-
-}  // namespace
 
 void run_on_threads(int threads, const Poll& poll, const std::function<void(int, const Poll&)>& work) {
-  std::atomic<bool> stop = false;
-  const Poll obey = [&stop] {
-    if (stop.load(std::memory_order_relaxed)) throw Stopped();
-  };
-  const Poll obey_and_poll = [&] {
-    obey();
-    if (poll) poll();
-  };
-  // Only the first error is kept: those after it may be no more than `Stopped`.
-  std::exception_ptr error;
-  const auto guarded = [&](const auto& task) {
-    try {
-      task();
-    } catch (...) {
-      if (!stop.exchange(true)) error = std::current_exception();
-    }
-  };
-  std::vector<std::future<void>> others;
-  others.reserve(threads);
-  guarded([&] {
-    for (int thread = 1; thread < threads; ++thread) {
-      others.push_back(std::async(std::launch::async, [&, thread] { guarded([&] { work(thread, obey); }); }));
-    }
-    work(0, threads > 1 ? obey_and_poll : poll);
-    for (const std::future<void>& other : others) {
-      while (other.wait_for(std::chrono::milliseconds(10)) != std::future_status::ready) obey_and_poll();
-    }
-  });
-  for (const std::future<void>& other : others) other.wait();
-  if (error) std::rethrow_exception(error);
+  Team team(threads, poll);
+  team.run([&](int thread) { work(thread, team.poll(thread)); });
 }
 
 SearchResult root_parallel(int threads, const Budget& budget, std::uint64_t seed,

@@ -7,6 +7,7 @@
 #include <cstdint>
 #include <cstring>
 #include <type_traits>
+#include <utility>
 
 #include "pinochle/cards.hpp"
 
@@ -148,12 +149,17 @@ inline Vector<kNativeLanes> part_of(const Row& row, int part) {
   return word;
 }
 
+// The place of each lane's one bit, by its exponent as a float. Negative where there is none.
+template <class Word>
+Word place_of_bit(Word bit) {
+  return ((Word) __builtin_convertvector(bit, typename VectorOf<kLanesOf<Word>>::Floats) >> 23) - 127;
+}
+
 // In each lane, the entry of `row` at the place of the one bit in `bit`, or 0 where there is none.
 template <class Word>
 Word entry_at(const Row& row, Word bit) {
-  // A float's exponent is the place plus 127, and only the low four bits of an index count.
-  using Floats = typename VectorOf<kLanesOf<Word>>::Floats;
-  const Word place = ((Word) __builtin_convertvector(bit, Floats) >> 23) + 1;
+  // Only the low four bits of an index count.
+  const Word place = place_of_bit(bit);
 #if defined(__AVX512F__)
   if constexpr (kLanesOf<Word> == kNativeLanes)
     return (Word)_mm512_maskz_permutexvar_epi32(~zero_lanes(bit), (__m512i)place, (__m512i)part_of(row, 0));
@@ -170,6 +176,40 @@ Word entry_at(const Row& row, Word bit) {
   return entry & (bit > 0);
 }
 
+// The quads of every fourth lane from `first` on, side by side.
+template <int Lanes, class Word>
+Vector<Lanes> quads_from(const Vector<4>* table, const Word& indices, int first) {
+  if constexpr (Lanes == 4) {
+    return table[static_cast<unsigned>(indices[first])];
+  } else {
+    return [&]<int... Lane>(std::integer_sequence<int, Lane...>) {
+      return __builtin_shufflevector(quads_from<Lanes / 2>(table, indices, first),
+                                     quads_from<Lanes / 2>(table, indices, first + Lanes / 2), Lane...);
+    }(std::make_integer_sequence<int, Lanes>());
+  }
+}
+
+// Within each four lanes, runs of `Run` lanes from `a` and `b` in turn, out of their lower or upper halves.
+template <int Run, int Half, class Word>
+Word interleaved(Word a, Word b) {
+  return [&]<int... Lane>(std::integer_sequence<int, Lane...>) {
+    return __builtin_shufflevector(a, b,
+                                   (Lane / 4 * 4 + 2 * Half + (Run == 1 ? Lane % 4 / 2 : Lane % 2) +
+                                    Lane / Run % 2 * kLanesOf<Word>)...);
+  }(std::make_integer_sequence<int, kLanesOf<Word>>());
+}
+
+// In each lane, the four words of its entry in the table. Loads and shuffles beat the gather instructions.
+template <class Word>
+std::array<Word, 4> gather_quads(const Vector<4>* table, Word indices) {
+  const auto quads = [&](int first) { return quads_from<kLanesOf<Word>>(table, indices, first); };
+  const std::array all = {quads(0), quads(1), quads(2), quads(3)};
+  const std::array low = {interleaved<1, 0>(all[0], all[1]), interleaved<1, 0>(all[2], all[3])};
+  const std::array high = {interleaved<1, 1>(all[0], all[1]), interleaved<1, 1>(all[2], all[3])};
+  return {interleaved<2, 0>(low[0], low[1]), interleaved<2, 1>(low[0], low[1]),
+          interleaved<2, 0>(high[0], high[1]), interleaved<2, 1>(high[0], high[1])};
+}
+
 // Cards, with the two copies in a Word each.
 template <class Word>
 struct Plane {
@@ -180,15 +220,27 @@ struct Plane {
   constexpr Word both() const { return first & second; }
   constexpr Plane without(Plane other) const { return {first & ~other.first, second & ~other.second}; }
   constexpr Plane operator|(Plane other) const { return {first | other.first, second | other.second}; }
-  constexpr Plane operator&(Word faces) const { return {first & faces, second & faces}; }
+  constexpr Plane operator&(auto faces) const { return {first & faces, second & faces}; }
   constexpr Plane operator+(Plane pile) const {
     return {first | pile.first, second | pile.second | (first & pile.first)};
+  }
+
+  // From the bits of Cards.
+  void set(int lane, std::uint64_t copies) {
+    first[lane] = static_cast<int>(copies);
+    second[lane] = static_cast<int>(copies >> 32);
   }
 
   // `card` has one bit, or none to do nothing.
   constexpr void add(Word card) { *this = {first | card, second | (first & card)}; }
   constexpr void remove(Word card) { *this = {choose(card, second, first), second & ~card}; }
 };
+
+template <class Word>
+constexpr void swap_where(Word lanes, Plane<Word>& a, Plane<Word>& b) {
+  swap_where(lanes, a.first, b.first);
+  swap_where(lanes, a.second, b.second);
+}
 
 constexpr Plane<int> plane_of(Cards cards) { return {word_of(cards.first()), word_of(cards.second())}; }
 

@@ -1,11 +1,10 @@
-// Random choices among the bits of each lane. `turn` is the lead, the reply, the declaration, or the one
-// after an exchange, from 0 to 3.
+// Random choices among the bits of each lane.
 #pragma once
 
 #include <bit>
 #include <utility>
 
-#include "fast/lane_sampler.hpp"
+#include "fast/lanes.hpp"
 #include "rollouts/playout.hpp"
 
 namespace pinochle::simd {
@@ -51,66 +50,82 @@ template <int Usual, class Word, class Roll>
   return rest & -rest;
 }
 
+// Before it rolls, a luck is told which lanes will: `prepare` takes their mask, and `prepare_all` means all.
+
 // A lane's luck depends on its own seed alone, so results do not depend on how many lanes there are.
 template <class Word>
 struct HashedLuck {
-  Word seeds;
-  Word late = {};  // the lanes whose rollouts start after an exchange, and so take its number
+  using Unsigned = typename VectorOf<kLanesOf<Word>>::Unsigned;
+  // A lane's declarations in one trick take numbers that lie 0, 1 and this far from the first.
+  static constexpr int kThird = 1001;
 
-  void prepare(int turn, Word lanes) {
-    if (turn == 2) late = ~lanes;
+  Word seeds;
+  Word declared = {};  // the lanes that have rolled for one in this trick
+  Unsigned further = {};
+
+  void prepare(int /*trick*/, Turn turn, Word lanes) {
+    if (turn == kDeclaration) {
+      declared = lanes;
+      further = Unsigned{};
+    } else if (turn == kAnotherDeclaration) {
+      further = (further * (kThird - 1) + 1) & (Unsigned)declared;
+      declared |= lanes;
+    }
   }
-  void prepare_all() { late = Word{}; }
-  Word roll(Word count, int trick, int turn) const {
-    using Unsigned = typename VectorOf<kLanesOf<Word>>::Unsigned;
-    const Word own = turn == 3 ? (Word)((Unsigned)seeds - ((Unsigned)late & kStreamStep)) : seeds;
-    return (random_bits(own, 4 * trick + turn, 24) * count) >> 24;
+  void prepare_all(int trick, Turn turn) { prepare(trick, turn, Word{} - 1); }
+  Word roll(Word count, int trick, Turn turn) const {
+    const Word own = turn == kAnotherDeclaration ? (Word)((Unsigned)seeds + further * kStreamStep) : seeds;
+    return (random_bits(own, 4 * trick + std::min(turn, kDeclaration), 24) * count) >> 24;
   }
 };
 
-// In each lane, the very rolls of `play_out_randomly`. That takes a word for each trick that it leads to, and
-// for each action of one that it does not.
+// In each lane, the very rolls of `play_out_randomly`. That takes a word for each action, or where it
+// `shares_dice`, one for each trick that it leads to.
 template <class Word>
 class ScalarLuck {
  public:
+  explicit ScalarLuck(const Rules& rules) : shares_{shares_dice(rules, false), shares_dice(rules, true)} {}
+
   void seed(int lane, std::uint64_t word) {
     word |= 1;
     low_[lane] = static_cast<std::uint32_t>(word);
     high_[lane] = static_cast<std::uint32_t>(word >> 32);
   }
 
-  // These lanes are about to roll.
-  void prepare(int turn, Word lanes) {
-    if (turn == 0) led_ = lanes;
-    if (turn == 1 || turn == 2) lanes &= ~led_;
+  void prepare(int trick, Turn turn, Word lanes) {
+    if (turn == kLead) led_ = lanes & mask(shares_[trick >= kStockTricks]);
+    if (turn == kReply || turn == kDeclaration) lanes &= ~led_;
     const Unsigned low = low_;
     const Unsigned high = high_;
     const Unsigned dice = dice_;
-    prepare_all();
+    advance();
     low_ = choose((Unsigned)lanes, low_, low);
     high_ = choose((Unsigned)lanes, high_, high);
     dice_ = choose((Unsigned)lanes, dice_, dice);
   }
-
-  // The same for a lead in every lane.
-  void prepare_all() {
-    constexpr auto kLow = static_cast<std::uint32_t>(kLuckMultiplier);
-    constexpr auto kHigh = static_cast<std::uint32_t>(kLuckMultiplier >> 32);
-    dice_ = high_ = high_ * kLow + low_ * kHigh + high_product(low_, Unsigned{} + kLow);
-    low_ *= kLow;
+  void prepare_all(int trick, Turn turn) {
+    if (turn == kLead || !shares_[trick >= kStockTricks]) advance();
   }
 
-  Word roll(Word count, int /*trick*/, int /*turn*/) {
+  Word roll(Word count, int /*trick*/, Turn /*turn*/) {
     return (Word)high_product(std::exchange(dice_, dice_ * (Unsigned)count), (Unsigned)count);
   }
 
  private:
   using Unsigned = typename VectorOf<kLanesOf<Word>>::Unsigned;
 
+  void advance() {
+    constexpr auto kLow = static_cast<std::uint32_t>(kLuckMultiplier);
+    constexpr auto kHigh = static_cast<std::uint32_t>(kLuckMultiplier >> 32);
+    dice_ = high_ = high_ * kLow + low_ * kHigh + high_product(low_, Unsigned{} + kLow);
+    low_ *= kLow;
+  }
+
   Unsigned low_{};
   Unsigned high_{};
   Unsigned dice_{};
   Word led_{};
+  std::array<bool, 2> shares_;  // before the playoff, and in it
 };
 
 }  // namespace pinochle::simd

@@ -1,4 +1,4 @@
-// Given worlds played to their ends, in vector lanes wherever those know the rules.
+// Given worlds played to their ends, in vector lanes.
 #pragma once
 
 #include <cstdint>

@@ -1,118 +1,67 @@
 #include "fast/lane_rollouts.hpp"
 
-#include <optional>
+#include <vector>
 
 #include "fast/lane_policies.hpp"
 
 namespace pinochle {
-namespace {
 
-using Word = simd::Vector<simd::kNativeLanes>;
-using NativeLanes = simd::Lanes<Word>;
-constexpr std::size_t kWidth = simd::kNativeLanes;
-
-void play_lanes(const Rollouts& rollouts, NativeLanes& lanes, std::optional<Action> opening, Word seeds,
-                std::span<Outcome> outcomes) {
-  const auto play_with = [&](auto policy) {
-    simd::Opening<Word, decltype(policy)> opened(opening, policy);
-    lanes.play_out(opened, rollouts.options().solve ? kStockTricks : kTricks);
-  };
-  if (rollouts.options().policy == RolloutPolicy::kRandom) {
-    play_with(simd::RandomPolicy<Word>(seeds));
-  } else {
-    play_with(simd::GreedyPolicy<Word>(rollouts.greedy()));
-  }
-  for (int lane = 0; lane < static_cast<int>(outcomes.size()); ++lane) {
-    if (lanes.moves(lane) == 0) continue;  // an empty lane
-    outcomes[lane] = {rollouts.options().solve ? rollouts.finish(lanes.playoff_state(lane))
-                                               : rollouts.played_out(lanes.table(lane)),
-                      lanes.moves(lane)};
-  }
-}
-
-void play_in_lanes(const Rollouts& rollouts, std::span<const State> states, std::span<Outcome> outcomes,
-                   Rng& rng) {
-  const auto has_nothing_to_play = [&](const State& state) {
-    return state.is_over() || (rollouts.options().solve && state.table.in_playoff());
-  };
-  const std::uint64_t luck = rng.next();
-  for (std::size_t first = 0; first < states.size(); first += kWidth) {
-    const std::size_t count = std::min(kWidth, states.size() - first);
-    NativeLanes lanes(rollouts.game().rules(), states.front().table);
-    for (std::size_t lane = 0; lane < count; ++lane) {
-      if (!has_nothing_to_play(states[first + lane]))
-        lanes.load(static_cast<int>(lane), states[first + lane]);
-    }
-    std::array<Outcome, kWidth> sums{};
-    for (int repeat = 0; repeat < rollouts.options().repeats; ++repeat) {
-      NativeLanes played = lanes;
-      std::array<Outcome, kWidth> ends{};
-      const Word seeds = simd::lane_seeds<Word>(derive_seed(luck, repeat), first);
-      play_lanes(rollouts, played, std::nullopt, seeds, std::span(ends).first(count));
-      for (std::size_t lane = 0; lane < kWidth; ++lane) {
-        sums[lane] = {sums[lane].reward + ends[lane].reward / static_cast<float>(rollouts.options().repeats),
-                      sums[lane].moves + ends[lane].moves};
+void roll_out_in_lanes(const Rollouts& rollouts, std::span<const RolloutStart> starts) {
+  constexpr int kLanes = simd::kNativeLanes;
+  constexpr int kTogether = 32;
+  simd::with_group_for(rollouts, [&]<class Group>(const Group& empty) {
+    std::vector<Group> groups;
+    groups.reserve(kTogether / kLanes);
+    std::array<simd::NativeWord, kTogether / kLanes> seeds{};
+    std::array<Outcome*, kTogether> wanted{};
+    std::array<Outcome, kTogether> found;
+    for (auto next = starts.begin(); next != starts.end(); groups.clear()) {
+      int count = 0;
+      for (; next != starts.end() && count < kTogether; ++next) {
+        const State& state = *next->state;
+        if (state.is_over() || state.table.trick >= simd::end_of(rollouts)) {
+          *next->outcome = {rollouts.finish(state), 0};
+          continue;
+        }
+        if (count % kLanes == 0) groups.push_back(empty);
+        groups.back().lanes.load(count % kLanes, state, next->gone);
+        seeds[count / kLanes][count % kLanes] = static_cast<int>(next->luck);
+        wanted[count++] = next->outcome;
       }
+      for (std::size_t i = 0; i < groups.size(); ++i) groups[i].policy.restart(seeds[i]);
+      simd::play_out(std::span(groups), simd::end_of(rollouts));
+      for (int first = 0; first < count; first += kLanes)
+        groups[first / kLanes].report(rollouts,
+                                      std::span(found).subspan(first, std::min(kLanes, count - first)));
+      for (int i = 0; i < count; ++i) *wanted[i] = found[i];
     }
-    std::copy_n(sums.begin(), count, &outcomes[first]);
-  }
-  for (std::size_t i = 0; i < states.size(); ++i) {
-    if (has_nothing_to_play(states[i])) outcomes[i] = {rollouts.finish(states[i]), 0};
-  }
+  });
 }
-
-}  // namespace
-
-bool LaneRollouts::runs_in_lanes() const { return NativeLanes::supports(game().rules()); }
 
 void LaneRollouts::operator()(std::span<State> states, std::span<Outcome> outcomes, Rng& rng) const {
-  if (states.size() == 1 && options().repeats == 1) {
+  const auto repeats = static_cast<std::size_t>(options().repeats);
+  if (states.size() * repeats == 1) {
     outcomes.front() = (*this)(states.front(), rng);
-  } else if (runs_in_lanes()) {
-    play_in_lanes(*this, states, outcomes, rng);
-  } else {
-    for (std::size_t i = 0; i < states.size(); ++i) {
-      outcomes[i] = {};
-      for (int repeat = 0; repeat < options().repeats; ++repeat) {
-        State played = states[i];
-        const Outcome outcome = (*this)(played, rng);
-        outcomes[i].reward += outcome.reward / static_cast<float>(options().repeats);
-        outcomes[i].moves += outcome.moves;
-      }
+    return;
+  }
+  const std::uint64_t luck = rng.next();
+  std::vector<Outcome> each(states.size() * repeats);
+  std::vector<RolloutStart> starts;
+  starts.reserve(each.size());
+  for (std::size_t i = 0; i < states.size(); ++i) {
+    const Cards gone = states[i].gone();
+    for (std::size_t repeat = 0; repeat < repeats; ++repeat) {
+      const int seed = simd::lane_seeds<simd::Vector<4>>(derive_seed(luck, repeat), i)[0];
+      starts.push_back({&states[i], gone, static_cast<std::uint32_t>(seed), &each[starts.size()]});
     }
   }
-}
-
-struct LaneWorlds::Groups {
-  NativeLanes known;
-  std::vector<NativeLanes> dealt;
-};
-
-LaneWorlds::LaneWorlds(const Position& position, const LaneRollouts& rollouts)
-    : sampler_(position),
-      rollouts_(rollouts),
-      groups_(new Groups{NativeLanes(rollouts.game().rules(), position.table), {}}) {
-  for (int lane = 0; lane < NativeLanes::kCount; ++lane) groups_->known.load(lane, sampler_.known());
-}
-
-LaneWorlds::~LaneWorlds() = default;
-
-int LaneWorlds::deal(int wanted, Rng& rng) {
-  groups_->dealt.clear();
-  const std::uint64_t luck = rng.next();
-  for (int first = 0; first < wanted; first += NativeLanes::kCount) {
-    simd::deal_unseen(groups_->dealt.emplace_back(groups_->known), sampler_,
-                      simd::lane_seeds<Word>(luck, first));
-  }
-  return wanted;
-}
-
-void LaneWorlds::play(int action, std::span<Outcome> outcomes, Rng& rng) {
-  const std::uint64_t luck = rng.next();
-  for (std::size_t first = 0; first < outcomes.size(); first += kWidth) {
-    NativeLanes lanes = groups_->dealt[first / kWidth];
-    play_lanes(rollouts_, lanes, action_with_id(action), simd::lane_seeds<Word>(luck, first),
-               outcomes.subspan(first, std::min(kWidth, outcomes.size() - first)));
+  roll_out_in_lanes(*this, starts);
+  for (std::size_t i = 0; i < states.size(); ++i) {
+    outcomes[i] = {};
+    for (const Outcome& one : std::span(each).subspan(i * repeats, repeats)) {
+      outcomes[i].reward += one.reward / static_cast<float>(repeats);
+      outcomes[i].moves += one.moves;
+    }
   }
 }
 

@@ -1,5 +1,5 @@
-// `ismcts` with UCB1 and random rollouts, in a Forest, with the game played in vector lanes from the root on.
-// Each gives the very result of the general search, and tests hold them to it.
+// `ismcts` with UCB1 and random rollouts, in a Forest, for points, with the game played in vector lanes from
+// the root on. Each gives the very result of the general search, and tests hold them to it.
 #pragma once
 
 #include <optional>
@@ -12,8 +12,6 @@
 #include "pinochle/search/selection.hpp"
 
 namespace pinochle {
-
-bool lanes_can_search(const PinochleGame& game);
 
 // Searches that share the lanes should come in so many, and gain nothing with fewer than so many.
 inline constexpr int kMostRoots = 16;

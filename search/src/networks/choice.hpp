@@ -11,6 +11,8 @@ namespace pinochle {
 
 // What a unit of the small policy's logits is worth. Fitted to the gains that long rollouts find.
 inline constexpr float kPointsPerLogOdds = 0.6F;
+// In points. No network was taught by how much its worst actions trail, so none counts as worse than this.
+inline constexpr float kWorstGain = -18;
 
 // Zero for an illegal action.
 using Chances = std::array<float, kActions>;

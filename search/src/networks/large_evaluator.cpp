@@ -62,13 +62,10 @@ Rules Networks::nearest_trained(const Rules& played) const {
   const auto double_pinochle = [](const Rules& any) { return any.set_points.back(); };
   const bool is_high = 2 * double_pinochle(played) > double_pinochle(standard) + double_pinochle(classic);
   Rules nearest = with_meld_points(played, rules.value_or(is_high ? classic : standard));
-  const auto apart = [&](const std::array<int, kRanks>& points) {
-    return std::transform_reduce(points.begin(), points.end(), played.card_points.begin(), 0, std::plus(),
-                                 [](int a, int b) { return std::abs(a - b); });
-  };
+  const auto distance = [&](const auto& points) { return apart(points, played.card_points); };
   nearest.card_points =
       rules ? rules->card_points
-            : std::ranges::min({standard.card_points, classic.card_points, kPlainCardPoints}, {}, apart);
+            : std::ranges::min({standard.card_points, classic.card_points, kPlainCardPoints}, {}, distance);
   return nearest;
 }
 

@@ -14,8 +14,6 @@ constexpr float kTakesTrick = 0.5F;
 constexpr float kLosesPerHigherCard = 0.06F;
 // A meld that waits may be broken up, or lose its turn to another.
 constexpr float kOutlastsWaiting = 0.9F;
-// No network was taught by how much its worst actions trail, in points, and a rare meld may be among them.
-constexpr float kWorstGain = -18;
 // A policy understates what a poor card loses, so the full difference would overrule it too often. Of 0.15,
 // 0.4 and 1, this did best under five sets of house rules.
 constexpr float kWeightForCards = 0.4F;
@@ -69,24 +67,22 @@ Rules with_meld_points(Rules rules, const Rules& from) {
 MeldCorrection::MeldCorrection(const Rules& trained, const Rules& played)
     : trained_(with_meld_points(played, trained)), played_(played), differ_(trained_ != played) {}
 
-float MeldCorrection::expected(const Hand& hand, const Outlook& outlook) const {
+float MeldCorrection::expected(const Hand& hand, const Hopes& hopes) const {
   // A meld that has yet to be drawn has fewer tricks left.
-  const float declares_drawn =
-      chance_to_declare((outlook.draws + 1) / 2 + (outlook.concealed > 0 ? 1 : 0), 0);
-  const float each = static_cast<float>(outlook.draws + outlook.concealed) /
-                     static_cast<float>(std::max(outlook.unseen.size(), 1));
+  const float declares_drawn = chance_to_declare((hopes.draws + 1) / 2 + (hopes.concealed > 0 ? 1 : 0), 0);
+  const float each = static_cast<float>(hopes.draws + hopes.concealed) /
+                     static_cast<float>(std::max(hopes.unseen.size(), 1));
   const auto chance = [&](const MeldShape& shape, Faces seconds) {
     const Cards missing = Cards(shape.faces, seconds) - hand.free_in(shape.kind).stacked();
-    return missing.empty() ? outlook.declares
-                           : declares_drawn * chance_to_draw(missing, outlook.unseen, each);
+    return missing.empty() ? hopes.declares : declares_drawn * chance_to_draw(missing, hopes.unseen, each);
   };
   float points = 0;
   for (int id = id_of(Action::kDix); id < id_of(Action::kDoubleAces); ++id) {
     const Action meld = action_with_id(id);
-    const MeldShape& shape = shape_of(meld, outlook.trump);
-    const int first = played_.points(meld, outlook.trump) - trained_.points(meld, outlook.trump);
-    const int second = points_for_both(meld, outlook.trump, played_) -
-                       points_for_both(meld, outlook.trump, trained_) - first;
+    const MeldShape& shape = shape_of(meld, hopes.trump);
+    const int first = played_.points(meld, hopes.trump) - trained_.points(meld, hopes.trump);
+    const int second =
+        points_for_both(meld, hopes.trump, played_) - points_for_both(meld, hopes.trump, trained_) - first;
     if (first != 0) points += static_cast<float>(first) * chance(shape, 0);
     if (second != 0) points += static_cast<float>(second) * chance(shape, shape.faces);
   }

@@ -25,7 +25,7 @@ class MeldCorrection {
 
  private:
   // What a hand can still hope for.
-  struct Outlook {
+  struct Hopes {
     Cards unseen;
     Suit trump;
     int draws;          // that come in time for a declaration
@@ -34,7 +34,7 @@ class MeldCorrection {
   };
 
   float gain_of(Action action, const Position& position) const;
-  float expected(const Hand& hand, const Outlook& outlook) const;
+  float expected(const Hand& hand, const Hopes& hopes) const;
 
   Rules trained_;
   Rules played_;

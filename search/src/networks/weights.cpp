@@ -57,14 +57,13 @@ Weights small_in(const Tensors& tensors, int index) {
 }
 
 Weights from_tensors(std::string_view bytes) {
-  constexpr int kMostTaught = 16;
   const Tensors tensors(bytes);
   tensors.number("format", 2, 2);
   if (tensors.text("checksum") != hexadecimal(checksum_of(tensors.data())))
     throw std::invalid_argument("it is damaged or cut short: its checksum does not match");
   Weights weights = small_in(tensors, 0);
   weights.large = std::make_shared<const large::Networks>(tensors, std::make_shared<const Weights>(weights));
-  for (int index = 1; index <= kMostTaught && tensors.has("small/" + std::to_string(index)); ++index)
+  for (int index = 1; tensors.has("small/" + std::to_string(index)); ++index)
     weights.taught.push_back(std::make_shared<const Weights>(small_in(tensors, index)));
   // The header holds the checksum of the rest.
   weights.checksum = hexadecimal(checksum_of(bytes.substr(0, bytes.size() - tensors.data().size())));
@@ -72,10 +71,6 @@ Weights from_tensors(std::string_view bytes) {
 }
 
 int distance(const Rules& one, const Rules& other) {
-  const auto apart = [](const auto& some, const auto& others) {
-    return std::transform_reduce(some.begin(), some.end(), others.begin(), 0, std::plus(),
-                                 [](int a, int b) { return std::abs(a - b); });
-  };
   const auto switches = [](const Rules& rules) {
     return std::array<int, 7>{rules.fresh_card,
                               rules.played_dix_scores,
@@ -91,6 +86,11 @@ int distance(const Rules& one, const Rules& other) {
 }
 
 }  // namespace
+
+int apart(std::span<const int> some, std::span<const int> others) {
+  return std::transform_reduce(some.begin(), some.end(), others.begin(), 0, std::plus(),
+                               [](int a, int b) { return std::abs(a - b); });
+}
 
 Weights::Weights(const Rules& trained_for)
     : rules(trained_for),

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <span>
 #include <string>
 #include <string_view>
 
@@ -12,6 +13,9 @@ namespace pinochle {
 
 // Values are in these many points.
 inline constexpr float kPointsPerUnit = 100;
+
+// How far two lists of points differ in all.
+int apart(std::span<const int> some, std::span<const int> others);
 
 namespace large {
 struct Networks;

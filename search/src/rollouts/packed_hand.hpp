@@ -1,5 +1,5 @@
 // Hand and melds.hpp again, with the cards that are free for each class of meld in one word, so that a play
-// or a draw is a few instructions. It knows nothing of `fresh_card`, and takes a dix to be face up just if it
+// or a draw is a few instructions. It takes a dix to be face up just if it
 // was declared. A test plays both in lockstep.
 #pragma once
 
@@ -97,14 +97,16 @@ inline constexpr auto kMeldsOfRanks = [] {
 struct PackedHand {
   Cards held;
   detail::Slots free;
-  Cards shown;  // face up, but for the melds declared since it was packed
+  Cards shown;   // face up, but for the melds declared since it was packed
+  Cards melded;  // kept up only under `fresh_card`
 
   constexpr PackedHand(const Hand& hand, Suit trump)
       : held(hand.held),
         free(detail::slots_of({held.without(hand.served[0]), held.without(hand.served[1]),
                                held.without(hand.served[2]), held.without(hand.served[3])},
                               trump)),
-        shown(hand.face_up) {}
+        shown(hand.face_up),
+        melded(hand.melded()) {}
 
   constexpr Hand unpacked(Suit trump) const {
     Hand hand{held, shown,
@@ -120,6 +122,7 @@ struct PackedHand {
     free = (free ^ given) | given >> 32;
     held.remove(card);
     shown.remove(card);
+    melded.remove(card);
     return static_cast<int>(given >> detail::kDixSlot & 1);
   }
 
@@ -130,7 +133,7 @@ struct PackedHand {
     held |= Cards::of_bits(std::uint64_t{1} << (card.id() + 32 * copy));
   }
 
-  constexpr Actions melds() const {
+  constexpr Actions melds(Suit trump, bool fresh_card) const {
     const auto first = static_cast<std::uint32_t>(free);
     const auto second = static_cast<std::uint32_t>(free >> 32);
     const std::uint32_t any = first | second;
@@ -139,7 +142,8 @@ struct PackedHand {
     Actions melds = ((any & any >> 4 & 0x041041) * 0x8421 >> 13 & 0x3C) | sets_in(any);
     if ((both & ((both >> 12 & 0x2E) | (both >> 1 & 1 << 24))) != 0) [[unlikely]]
       melds |= (sets_in(both) & 0x7C0) << 5;
-    return melds << id_of(Action::kDix);
+    melds <<= id_of(Action::kDix);
+    return fresh_card ? melds & detail::melds_touching(held.without(melded).any(), trump) : melds;
   }
 
   constexpr void exchange(Card upcard, Suit trump) {
@@ -154,10 +158,22 @@ struct PackedHand {
   }
 
   // A pass or a meld.
-  constexpr void declare(Action declaration, Suit trump) {
+  constexpr void declare(Action declaration, Suit trump, bool fresh_card) {
     const detail::Slots slots = detail::kSlots[static_cast<int>(trump)][id_of(declaration)];
     // A single meld leaves a second copy free if the first was.
     const detail::Slots used = free & slots & ~(declaration < Action::kDoubleAces ? free << 32 : 0);
+    if (fresh_card) {
+      const auto [couples, arounds, pinochle, run] = detail::planes_of(used, trump);
+      const Cards copies = couples | arounds | pinochle | run;
+      // One comparison for "there are some, and all have been melded", as the first half is hard to predict.
+      if ((copies.without(melded).bits() | static_cast<std::uint64_t>(used == 0)) == 0) [[unlikely]] {
+        Hand hand = unpacked(trump);
+        lay_down(hand, declaration, trump, true);
+        *this = PackedHand(hand, trump);
+        return;
+      }
+      melded |= copies;
+    }
     free ^= used;
     if (declaration == Action::kRun) [[unlikely]]
       free &= ~detail::slots_of({detail::planes_of(used, trump).back(), {}, {}, {}}, trump);
@@ -167,6 +183,7 @@ struct PackedHand {
     detail::swap_if(condition, held, other.held);
     detail::swap_if(condition, free, other.free);
     detail::swap_if(condition, shown, other.shown);
+    detail::swap_if(condition, melded, other.melded);
   }
 
  private:

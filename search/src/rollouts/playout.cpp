@@ -21,13 +21,13 @@ auto dice_from(Rng& rng) {
 void list_random_actions(State state, const Rules& rules, Rng& rng, int until, std::vector<Action>& actions) {
   struct Listing {
     Picker picker;
-    std::vector<Action>& taken;
+    std::vector<Action>* taken;
     Actions pick(Actions legal) {
-      return bit_of(taken.emplace_back(action_with_id(std::countr_zero(picker.pick(legal)))));
+      return bit_of(taken->emplace_back(action_with_id(std::countr_zero(picker.pick(legal)))));
     }
   };
   actions.clear();
-  play_out(state, rules, [&, dice = dice_from(rng)]() mutable { return Listing{dice(), actions}; }, until);
+  play_out(state, rules, [&, dice = dice_from(rng)]() mutable { return Listing{dice(), &actions}; }, until);
 }
 
 int play_out_greedily(State& state, const Rules& rules, const Greedy& greedy, int until) {

@@ -11,17 +11,18 @@
 
 namespace pinochle {
 
-// What the fast paths know. Naming every option makes a new one an error here, rather than being ignored.
-constexpr bool has_plain_playoff(const Rules& rules) {
+// Naming every option makes a new one an error here, so that no fast path ignores it.
+constexpr bool has_plain_melds(const Rules& rules) {
   [[maybe_unused]] const auto& [target, card_points, dix, run, marriage, trump_marriage, set_points,
                                 fresh_card, played_dix_scores, must_head, counting, free_dix, rounding,
                                 raise_pinochle] = rules;
-  return counting == Counting::kAtEnd;
+  return !fresh_card && !free_dix && !raise_pinochle;
 }
 
-constexpr bool is_plain(const Rules& rules) {
-  return has_plain_playoff(rules) && !rules.fresh_card && !rules.free_dix && !rules.rounding &&
-         !rules.raise_pinochle;
+// Whether the choices of a whole trick take one picker, before the playoff or in it. A stored tournament
+// resumes only while `ismcts` makes the same moves, so this must not change.
+constexpr bool shares_dice(const Rules& rules, bool in_playoff) {
+  return rules.counting == Counting::kAtEnd && (in_playoff || (has_plain_melds(rules) && !rules.rounding));
 }
 
 namespace detail {
@@ -42,8 +43,8 @@ inline int trick_points(Card led, Card reply, const Rules& rules) {
 // and the playoff follows, so what has been melded is not stored.
 //
 // The leader's side comes first. Swapping is quicker than storing by seat, after which every load would
-// wait to learn who won.
-template <bool ToTheEnd, class Pickers>
+// wait to learn who won. `Plain` rules are those that share their dice.
+template <bool ToTheEnd, bool Plain, class Pickers>
 int play_stock_tricks(State& state, const Rules& rules, Pickers& next_picker, int until) {
   Table& table = state.table;
   const Suit trump = table.trump;
@@ -59,12 +60,16 @@ int play_stock_tricks(State& state, const Rules& rules, Pickers& next_picker, in
   std::uint64_t points = table.scores[leader] | std::uint64_t{table.scores[leader ^ 1]} << 32;
   const auto field = [&points](int place) { return static_cast<int>(points >> 16 * place & 0xFFFF); };
   Actions exchange = state.stock.upcard() == dix ? 0 : bit_of(Action::kExchange);
+  const bool fresh_card = !Plain && rules.fresh_card;
+  const Actions without_draw =
+      bit_of(Action::kExchange) | (!Plain && rules.free_dix ? bit_of(Action::kDix) : 0);
   const int safe_below = rules.target - 2 * rules.dix;
   int trick = table.trick;
   int moves = 0;
   for (; trick < until && (ToTheEnd || std::max(field(0), field(2)) < safe_below); ++trick) {
     auto picker = next_picker();
     const Card led = card_in(picker.pick(leads.held.first()));
+    if constexpr (!Plain) picker = next_picker();
     const Card reply = card_in(picker.pick(follows.held.first()));
     points += played_dix *
               (leads.give_up(led, trump) | static_cast<std::uint64_t>(follows.give_up(reply, trump)) << 32);
@@ -73,18 +78,26 @@ int play_stock_tricks(State& state, const Rules& rules, Pickers& next_picker, in
     leader ^= static_cast<int>(overtaken);
     points = std::rotl(points, static_cast<int>(32 * overtaken)) + (trick_points(led, reply, rules) << 16);
 
-    const Actions melds = leads.melds();
-    Actions chosen = picker.pick(melds | (melds >> 1 & exchange) | bit_of(Action::kPass));
-    if (chosen == bit_of(Action::kExchange)) [[unlikely]] {
-      leads.exchange(state.stock.upcard(), trump);
-      state.stock.set(Stock::kUpcardSlot, dix);
+    const auto declarations = [&] {
+      const Actions melds = leads.melds(trump, fresh_card);
+      return melds | (melds >> 1 & exchange) | bit_of(Action::kPass);
+    };
+    if constexpr (!Plain) picker = next_picker();
+    Actions chosen = picker.pick(declarations());
+    while ((chosen & without_draw) != 0) [[unlikely]] {
+      if (chosen == bit_of(Action::kExchange)) {
+        leads.exchange(state.stock.upcard(), trump);
+        state.stock.set(Stock::kUpcardSlot, dix);
+        exchange = 0;
+      } else {
+        leads.declare(Action::kDix, trump, fresh_card);
+      }
       points += rules.dix;
-      exchange = 0;
-      chosen = next_picker().pick(leads.melds() | bit_of(Action::kPass));
+      chosen = next_picker().pick(declarations());
       ++moves;
     }
     const Action declaration = action_with_id(__builtin_ctzll(chosen));
-    leads.declare(declaration, trump);
+    leads.declare(declaration, trump, fresh_card);
     points += worth[id_of(declaration) - kFaces];
     if (!ToTheEnd && field(0) >= rules.target) {
       moves += 3;
@@ -100,17 +113,29 @@ int play_stock_tricks(State& state, const Rules& rules, Pickers& next_picker, in
     const int seat = leader ^ side;
     state.hands[seat].held = hand.held;
     if constexpr (!ToTheEnd) state.hands[seat] = hand.unpacked(trump);
-    table.take_trick(seat, field(2 * side + 1), rules);
     table.score(seat, field(2 * side) - table.scores[seat], rules);
+    table.take_trick(seat, field(2 * side + 1), rules);
   };
   store(1, follows);
   store(0, leads);
   return moves;
 }
 
+template <class Pickers>
+int play_stock(State& state, const Rules& rules, Pickers& next_picker, int until) {
+  const bool to_the_end = until == kTricks && rules.target == kNoTarget;
+  until = std::min(until, kStockTricks);
+  if (shares_dice(rules, false)) {
+    return to_the_end ? play_stock_tricks<true, true>(state, rules, next_picker, until)
+                      : play_stock_tricks<false, true>(state, rules, next_picker, until);
+  }
+  return to_the_end ? play_stock_tricks<true, false>(state, rules, next_picker, until)
+                    : play_stock_tricks<false, false>(state, rules, next_picker, until);
+}
+
 // All the playoff that is left, from a lead. Each trick waits for the last, so the way from one lead to the
 // next reads no table.
-template <class Pickers>
+template <bool SharesDice, class Pickers>
 int play_playoff(State& state, const Rules& rules, Pickers& next_picker) {
   constexpr Faces kAces = faces_of(Rank::kAce);
   Table& table = state.table;
@@ -134,6 +159,7 @@ int play_playoff(State& state, const Rules& rules, Pickers& next_picker) {
     const Faces ace = kAces & ~(kAces - led);
     const Faces suit = 2 * ace - (ace >> 5);
     const Faces higher = 2 * (ace - led);
+    if constexpr (!SharesDice) picker = next_picker();
     const auto reply = static_cast<Faces>(picker.pick(
         or_else(follows & bound & higher, or_else(follows & suit, or_else(follows & trumps, follows)))));
     const Faces overtaken = reply & (higher | (trumps & ~suit));
@@ -161,21 +187,19 @@ int play_playoff(State& state, const Rules& rules, Pickers& next_picker) {
 // These return the number of actions taken. They stop when trick `until` is due, or when the deal is over.
 
 // `next_picker()` gives something whose `pick(legal)` leaves one of those bits, and is asked at most three
-// times.
+// times. Under `raise_pinochle`, or a running count toward a target, State does the work.
 template <class Pickers>
 int play_out(State& state, const Rules& rules, Pickers next_picker, int until = kTricks) {
   const Table& table = state.table;
   int moves = 0;
   while (!table.is_over() && table.trick < until) {
-    if (table.phase == Phase::kLead && has_plain_playoff(rules)) {
-      if (!table.in_playoff() && is_plain(rules)) {
-        moves +=
-            until == kTricks && rules.target == kNoTarget
-                ? detail::play_stock_tricks<true>(state, rules, next_picker, kStockTricks)
-                : detail::play_stock_tricks<false>(state, rules, next_picker, std::min(until, kStockTricks));
+    if (table.phase == Phase::kLead && (rules.counting == Counting::kAtEnd || rules.target == kNoTarget)) {
+      if (!table.in_playoff() && !rules.raise_pinochle)
+        moves += detail::play_stock(state, rules, next_picker, until);
+      if (!table.is_over() && table.in_playoff() && until == kTricks) {
+        moves += shares_dice(rules, true) ? detail::play_playoff<true>(state, rules, next_picker)
+                                          : detail::play_playoff<false>(state, rules, next_picker);
       }
-      if (!table.is_over() && table.in_playoff() && until == kTricks)
-        moves += detail::play_playoff(state, rules, next_picker);
       if (table.is_over() || table.trick == until) break;
     }
     state.apply(action_with_id(std::countr_zero(next_picker().pick(state.legal(rules)))), rules);

@@ -9,9 +9,20 @@ namespace {
 
 constexpr int kTableBits = 16;
 constexpr int kInfinity = 30'000;
-// A lead is proved only by answering every open reply, so one with fewer of them is tried sooner.
-constexpr int kCostOfReply = 30;
-constexpr int kCostOfLosingTheLead = 10;
+// The order of the leads, fitted to the fewest positions on playoffs that no benchmark uses. A lead is proved
+// only by answering every open reply, so one with fewer of them is tried sooner. So is one from a side suit
+// that is longer than the opponent's, while they can follow.
+constexpr int kCostOfReply = 15;
+constexpr int kCostOfLosingTheLead = 8;
+constexpr int kCostOfTrump = 8;
+constexpr int kCostOfVoid = 15;
+constexpr int kWorthOfLength = 5;
+
+int promise_of(const Layout& layout, int suit) {
+  const int longer = layout.mine - layout.theirs;
+  return (suit == 0 ? longer - kCostOfTrump : kWorthOfLength * longer) -
+         (layout.theirs == 0 ? kCostOfVoid : 0);
+}
 
 LayoutId layout_in(Position position, int suit) { return static_cast<LayoutId>(position >> 16 * suit); }
 
@@ -103,6 +114,7 @@ struct Search::Leads {
   int settled = -kInfinity;  // the best bound of the other leads
 
   // Of the lead that is coming in.
+  int of_suit = 0;  // its promise
   Trick* first = end_of_tricks;
   int lower = kInfinity;
   int mine = kInfinity;
@@ -122,7 +134,7 @@ struct Search::Leads {
     if (!last_reply) return false;
     if (mine >= need) return true;
     const bool may_do = total - theirs >= need;
-    *end = {mine - theirs - cost, lower, first, end_of_tricks};
+    *end = {of_suit + mine - theirs - cost, lower, first, end_of_tricks};
     end += static_cast<int>(may_do);
     settled = std::max(settled, either(may_do, -kInfinity, total - theirs));
     first = end_of_tricks;
@@ -187,6 +199,7 @@ inline bool Search::list(Position position, Leads& leads) const {
   };
   for (const int suit : BitsOf(held & followed)) {
     const Layout& layout = layouts_[layout_in(position, suit)];
+    leads.of_suit = promise_of(layout, suit);
     const Floors* floors = floors_in(floors_, suit);
     const std::array<Sums, 2> rest = {sums[0] - sums_of(floors[layout_in(position, suit)]),
                                       sums[1] - sums_of(floors[layout.turned])};
@@ -199,6 +212,7 @@ inline bool Search::list(Position position, Leads& leads) const {
   const bool ruffed = (followed & 1) != 0;
   for (const int suit : BitsOf(held & ~followed)) {
     const Layout& layout = layouts_[layout_in(position, suit)];
+    leads.of_suit = promise_of(layout, suit);
     const Step led = layouts_[ruffed ? layout.losses : layout.wins].front();
     const Position rest = with(seen[ruffed], suit, led.next);
     const Sums floors = sum_of(floors_, rest);

@@ -66,8 +66,7 @@ class Coordinator:
         self._lanes = [_Lane(min(pairs, store.stored_pairs(n))) for n in range(len(plan.pairings))]
         self._hosts_kept = _hosts_kept(plan)
         self._many_roots = [
-            not entrant.code and entrant.built_in()._searches_many_roots(plan.conditions.rules)
-            for entrant in plan.entrants
+            not entrant.code and entrant.built_in()._searches_many_roots() for entrant in plan.entrants
         ]
         stages = _stages(plan, self._hosts_kept)
         # Each unfinished pairing's next pair, least first: a run that is cut short is still balanced.

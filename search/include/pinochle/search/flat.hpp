@@ -13,6 +13,9 @@ namespace pinochle {
 //   int deal(int wanted, Rng&)    replaces the worlds by up to `wanted` new ones, and says how many
 //   double weight(int world)
 //   void play(int action, std::span<Outcome>, Rng&)   takes the action in each world, and rolls it out
+// or, to play several actions at once, with the outcomes of one after those of another and the root action
+// among their moves:
+//   void play_all(std::uint64_t actions, std::span<Outcome>, std::uint64_t luck)
 // This one works for any game, and grows a tree below the root unless its depth is 1. `source(rng)` gives the
 // next world, as a State, or as a pointer to something with a `state` and a `weight` that is null when there
 // are no more.
@@ -73,24 +76,30 @@ template <class Worlds>
 void play_round(Worlds& worlds, int searcher, std::uint64_t actions, const Budget& budget, Rng& rng,
                 Comparison& found, int batch = kWorldsAtATime) {
   const int width = count_bits(actions);
-  std::vector<Outcome> outcomes(batch);
+  std::vector<Outcome> outcomes;
   std::vector<float> rewards;
   std::vector<double> weights;
   Timer timer(budget);
   for (std::int64_t done = 0; const int rollouts = timer.allows(done, timer.affords(done, batch * width));) {
     const int count = worlds.deal((rollouts + width - 1) / width, rng);
     if (count == 0) break;
-    rewards.clear();
     weights.clear();
     for (int world = 0; world < count; ++world) weights.push_back(worlds.weight(world));
     const std::uint64_t luck = rng.next();
-    for (const int action : BitsOf(actions)) {
-      Rng shared(luck);
-      worlds.play(action, std::span(outcomes).first(count), shared);
-      for (const Outcome& outcome : std::span(outcomes).first(count)) {
-        rewards.push_back(reward_for(searcher, outcome.reward));
-        found.totals.moves += 1 + outcome.moves;
+    outcomes.resize(static_cast<std::size_t>(count) * width);
+    if constexpr (requires { worlds.play_all(actions, outcomes, luck); }) {
+      worlds.play_all(actions, outcomes, luck);
+    } else {
+      for (std::size_t row = 0; const int action : BitsOf(actions)) {
+        Rng shared(luck);
+        worlds.play(action, std::span(outcomes).subspan(count * row++, count), shared);
       }
+      found.totals.moves += std::ssize(outcomes);
+    }
+    rewards.resize(outcomes.size());
+    for (std::size_t i = 0; i < outcomes.size(); ++i) {
+      rewards[i] = reward_for(searcher, outcomes[i].reward);
+      found.totals.moves += outcomes[i].moves;
     }
     found.add(actions, rewards, weights);
     done += std::ssize(rewards);

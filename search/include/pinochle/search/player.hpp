@@ -47,7 +47,7 @@ struct Turn {
   const std::shared_ptr<const Model>& model;  // null, unless the player `uses_networks()`
   std::uint64_t agent_seed;
   const Poll& poll;
-  DealMemory* memory = nullptr;  // for the built-in players
+  DealMemory& memory;  // for the built-in players
 
   // For this decision's random choices, which then depend on nothing that came before.
   std::uint64_t seed() const { return derive_seed(agent_seed, view.position.hash()); }

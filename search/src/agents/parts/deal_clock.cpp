@@ -8,11 +8,14 @@ namespace {
 
 // By stock trick: about the points a deal that `champion` gains there over its policy. Trick 12 has few
 // worlds, and needs less time than its gain would give it.
-constexpr std::array<double, kStockTricks> kWeights = {0.4, 0.4, 0.5, 0.5, 0.6, 0.7,
-                                                       1.0, 1.3, 1.7, 2.3, 2.7, 1.2};
+constexpr std::array<double, kStockTricks> kWeights = {0.3, 0.3, 0.35, 0.4, 0.5, 0.6,
+                                                       1.0, 1.3, 1.7,  2.3, 2.7, 1.2};
 constexpr double kPlayoffWeight = 0.5;  // not fitted
 // A player has a card to choose in each trick, and a declaration in about a quarter of them.
 constexpr double kDeclarationsPerTrick = 0.25;
+
+// A search ends early when its move is clear, so those to come are expected to use this much of their shares.
+constexpr double kShareUsed = 0.7;
 
 double weight_of(int trick, bool searches_playoff) {
   return trick < kStockTricks ? kWeights[trick] : searches_playoff ? kPlayoffWeight : 0;
@@ -38,9 +41,9 @@ double DealClock::share(const Table& table, double left) const {
   // Zero would mean no limit.
   constexpr double kLeast = 1e-3;
   const double weight = weight_of(table.trick, searches_playoff);
-  return weight == 0
-             ? kLeast
-             : std::max(left * weight / weight_from(table.trick, table.phase, searches_playoff), kLeast);
+  if (weight == 0) return kLeast;
+  const double later = weight_from(table.trick, table.phase, searches_playoff) - weight;
+  return std::max(left * weight / (weight + kShareUsed * later), kLeast);
 }
 
 }  // namespace pinochle

@@ -1,6 +1,7 @@
 #include "agents/parts/last_draw.hpp"
 
 #include <algorithm>
+#include <atomic>
 #include <limits>
 #include <vector>
 
@@ -9,17 +10,21 @@
 namespace pinochle {
 
 void solve_last_draw(const Decision& decision, const SearchOptions& options,
-                     std::span<const WeightedWorld> list, const Timer& timer, SearchResult& result) {
+                     std::span<const WeightedWorld> list, SearchTeam& team, const Timer& timer,
+                     SearchResult& result) {
   // Points behind the best estimate: twice the playoff network's usual error.
   constexpr double kWorthSolving = 10;
   // Solved means that differ by less are equal, and the action that was thought better stands.
   constexpr double kRoundingError = 1e-9;
   RolloutOptions solving = options.rollouts;
   solving.solve = true;
-  const std::shared_ptr<Evaluator> evaluator = decision.evaluator();
-  GuidedRollouts rollouts(Rollouts(decision.game, decision.position.table.trump, solving, decision.turn.poll),
-                          {.value = true, .horizon = kStockTricks, .opponent = decision.opponent},
-                          *evaluator);
+  std::vector<GuidedRollouts> rollouts;
+  rollouts.reserve(team.size());
+  for (int thread = 0; thread < team.size(); ++thread) {
+    rollouts.emplace_back(Rollouts(decision.game, decision.position.table.trump, solving, team.poll(thread)),
+                          Guidance{.value = true, .horizon = kStockTricks, .opponent = decision.opponent},
+                          *team.evaluator(thread));
+  }
   const int chosen = result.best();
   const double bar = result.rewards[chosen].mean() - kWorthSolving * reward_of_point(decision);
   std::vector<int> order;
@@ -32,16 +37,23 @@ void solve_last_draw(const Decision& decision, const SearchOptions& options,
   // An analysis solves the others too, but only to show their values.
   if (!decision.wants_values) order.resize(contenders > 1 ? contenders : 0);
   result.policy = {};  // it went by the estimates
-  Rng unused(0);
+  std::vector<float> found(list.size());
   double top = -std::numeric_limits<double>::infinity();
   for (int place = 0; const int action : order) {
-    Tally rewards;
-    for (const WeightedWorld& world : list) {
-      if (timer.is_late()) return;
-      TracedState state = decision.traced(world.state);
+    std::atomic<bool> is_late = false;
+    team.share(static_cast<int>(list.size()), [&](int world, int thread) {
+      if (timer.is_late()) {
+        is_late = true;
+        return;
+      }
+      TracedState state = decision.traced(list[world].state);
       state.apply(action_with_id(action), decision.game.rules());
-      rewards.add(reward_for(decision.position.seat, rollouts(state, unused).reward), world.weight);
-    }
+      Rng unused(0);
+      found[world] = reward_for(decision.position.seat, rollouts[thread](state, unused).reward);
+    });
+    if (is_late) return;
+    Tally rewards;
+    for (std::size_t world = 0; world < list.size(); ++world) rewards.add(found[world], list[world].weight);
     result.rewards[action] = rewards;
     if (place++ < contenders && rewards.mean() > top + kRoundingError) result.choice = action;
     top = std::max(top, rewards.mean());

@@ -16,8 +16,6 @@ constexpr double kRolloutError = 1.5;
 // Where a match hangs on one card, differences are large and a policy that was trained for points says
 // little. Not fitted: it binds only where the differences are 14 times the spread or more.
 constexpr double kShareOfSquares = 0.005;
-// The lowest that `softmax` lets the small policy's odds go, times kPointsPerLogOdds.
-constexpr double kWorstGain = -18;
 // Not fitted: it makes three rounds of halving.
 constexpr int kConsideredWithPrior = 6;
 
@@ -38,7 +36,7 @@ Opinion opinion_of(const Decision& decision) {
   for (const int id : BitsOf(decision.allowed)) {
     opinion.logits[id] = logits[id] - top;
     opinion.gains[id] = (given ? given->reward_per_point.value_or(point) : point) *
-                        std::max((given ? 1 : kPointsPerLogOdds) * opinion.logits[id], kWorstGain);
+                        std::max((given ? 1 : kPointsPerLogOdds) * opinion.logits[id], double{kWorstGain});
   }
   return opinion;
 }

@@ -3,6 +3,7 @@
 
 #include <span>
 
+#include "agents/parts/search_team.hpp"
 #include "agents/search_options.hpp"
 #include "pinochle/search/root.hpp"
 
@@ -11,7 +12,8 @@ namespace pinochle {
 // The options must be `at` the decision. Where the decision wants values and the rule has left an action
 // untried, one more round of all the actions follows, which does not change the choice.
 SearchResult search_in_rounds(const Decision& decision, const SearchOptions& options,
-                              std::span<const WeightedWorld> list, RootRule& rule, const Timer& timer);
+                              std::span<const WeightedWorld> list, RootRule& rule, SearchTeam& team,
+                              const Timer& timer);
 
 // Whether going through a list of all the worlds once says all that there is to know.
 inline bool plays_each_world_once(const SearchOptions& options) {

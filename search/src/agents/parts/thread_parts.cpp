@@ -16,12 +16,12 @@ struct Learning {
   LearningRollout<EpisodicGame, Context> rollout;
 };
 
+}  // namespace
+
 // The true stock of a player who cheats has one order only.
 bool pairs_draws(const Decision& decision, const SearchOptions& options) {
   return options.root != RootChoice::kSelect && decision.turn.truth == nullptr;
 }
-
-}  // namespace
 
 ChosenRollout::ChosenRollout(const Decision& decision, const SearchOptions& options, Evaluator* evaluator,
                              Rng& rng, const Poll& poll)
@@ -77,18 +77,23 @@ void ChosenSelection::learn(Tree& tree, std::uint32_t parent, const Pick& pick, 
   rave > 0 ? Rave::learn(tree, parent, pick, reward) : bandit.learn(tree, parent, pick, reward);
 }
 
+ChosenSelection chosen_selection(const Decision& decision, const SearchOptions& options, Evaluator* evaluator,
+                                 PriorStore& priors) {
+  return {{options.prior ? Selection::kPuct : options.selection, static_cast<float>(options.exploration),
+           nullptr, &priors},
+          static_cast<float>(options.rave),
+          options.prior ? evaluator : nullptr,
+          &priors,
+          decision.position.seat};
+}
+
 ThreadParts::ThreadParts(const Decision& decision, const SearchOptions& options,
                          std::span<const WeightedWorld> list, Rng& rng, const Poll& poll)
     : evaluator(decision.evaluator()),
       source(decision.evidence(evaluator.get(), poll), options.worlds, list, rng),
-      game{decision.game, pairs_draws(decision, options)},
+      game{decision.game},
       rollout(decision, options, evaluator.get(), rng, poll),
-      priors(options.tree(Ucb1()).most_bytes),
-      tree(options.tree(ChosenSelection{{options.prior ? Selection::kPuct : options.selection,
-                                         static_cast<float>(options.exploration), nullptr, &priors},
-                                        static_cast<float>(options.rave),
-                                        options.prior ? evaluator.get() : nullptr,
-                                        &priors,
-                                        decision.position.seat})) {}
+      priors(options.bytes_for_each(options.threads)),
+      tree(options.tree(chosen_selection(decision, options, evaluator.get(), priors), options.threads)) {}
 
 }  // namespace pinochle

@@ -12,6 +12,8 @@
 
 namespace pinochle {
 
+bool pairs_draws(const Decision& decision, const SearchOptions& options);
+
 // A rollout and a batch rollout for TracedGame.
 class ChosenRollout {
  public:
@@ -24,7 +26,6 @@ class ChosenRollout {
   void operator()(std::span<TracedState> worlds, std::span<Outcome> outcomes, Rng& rng);
 
   const LaneRollouts& plain() const { return plain_; }
-  bool is_plain() const { return !guided_ && !generic_; }
 
  private:
   LaneRollouts plain_;
@@ -50,7 +51,10 @@ struct ChosenSelection {
   void learn(Tree& tree, std::uint32_t parent, const Pick& pick, float reward) const;
 };
 
-// Make it on the thread that will use it first. All that it is given must outlive it.
+ChosenSelection chosen_selection(const Decision& decision, const SearchOptions& options, Evaluator* evaluator,
+                                 PriorStore& priors);
+
+// For `root=select`. Make it on the thread that will use it first. All that it is given must outlive it.
 struct ThreadParts {
   ThreadParts(const Decision& decision, const SearchOptions& options, std::span<const WeightedWorld> list,
               Rng& rng, const Poll& poll);

@@ -11,7 +11,7 @@ class DetUct final : public Searcher {
   DetUct() { settings.worlds.enumerate = true; }
 
   About about() const override {
-    return {"det-uct", "a UCT tree for each sampled world", uses_networks() ? 2 : 1};
+    return {"det-uct", "a UCT tree for each sampled world", textbook_behaviour()};
   }
 
  private:

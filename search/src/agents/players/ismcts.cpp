@@ -7,8 +7,7 @@ namespace {
 class Ismcts final : public Searcher {
  public:
   About about() const override {
-    return {"ismcts", "single-observer ISMCTS; without options, the textbook baseline",
-            uses_networks() ? 2 : 1};
+    return {"ismcts", "single-observer ISMCTS; without options, the textbook baseline", textbook_behaviour()};
   }
 
  private:

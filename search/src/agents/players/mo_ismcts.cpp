@@ -9,7 +9,7 @@ namespace {
 class MoIsmcts final : public Searcher {
  public:
   About about() const override {
-    return {"mo-ismcts", "ISMCTS with a tree for each player", uses_networks() ? 2 : 1};
+    return {"mo-ismcts", "ISMCTS with a tree for each player", textbook_behaviour()};
   }
 
  private:

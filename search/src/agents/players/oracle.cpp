@@ -12,7 +12,7 @@ class Oracle final : public Searcher {
   }
 
   About about() const override {
-    return {"oracle", "CHEATS: a tree search that sees every card, as a yardstick", uses_networks() ? 2 : 1};
+    return {"oracle", "CHEATS: a tree search that sees every card, as a yardstick", textbook_behaviour()};
   }
   bool cheats() const override { return true; }
 
