@@ -28,7 +28,7 @@ def slowed(workload):
     return workload._replace(run=run)
 
 work = _bench.workloads() | _bench.network_workloads()
-work = {name: slowed(one) if number % 2 == int(sys.argv[1]) else one for number, (name, one) in enumerate(work.items())}
+work |= {name: slowed(work[name]) for name in list(work)[int(sys.argv[1]) :: 2]}
 _bench.workloads = _bench.network_workloads = lambda: work
 exec(sys.argv[3])
 """
