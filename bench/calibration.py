@@ -4,6 +4,7 @@ from typing import Any
 
 import click
 import numpy as np
+from figures import row, start_table
 from numpy.typing import NDArray
 
 import pinochle_ai as pa
@@ -34,17 +35,14 @@ def forecasts(opponent: str, deals: int) -> NDArray[Any]:
 @click.command(help=__doc__)
 @click.option("--deals", default=1000)
 def main(deals: int) -> None:
-    print(
-        "| Opponent | Brier score, uniform | inferred "
-        "| Held, of those given 0-20% | 20-40% | 40-60% | 60-80% | 80-100% |"
-    )
-    print("| --- " * 8 + "|")
+    bands = ("Held, of those given 0-20%", "20-40%", "40-60%", "60-80%", "80-100%")
+    start_table("inference", "Opponent", "Brier score, uniform", "inferred", *bands)
     for opponent in ("policy", "greedy", "ismcts:iterations=1000", "random"):
         held, inferred, uniform = forecasts(opponent, deals).T
         scores = [f"{np.mean((chance - held) ** 2):.3f}" for chance in (uniform, inferred)]
         bins = np.digitize(inferred, EDGES)
         shares = [f"{held[bins == n].mean():.0%}" if any(bins == n) else "-" for n in range(len(EDGES) + 1)]
-        print("|", " | ".join([f"`{opponent}`", *scores, *shares]), "|")
+        row(f"`{opponent}`", *scores, *shares)
 
 
 if __name__ == "__main__":

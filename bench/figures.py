@@ -11,7 +11,7 @@ import sys
 from pathlib import Path
 
 FOLDER = Path(__file__).resolve().parent
-SCRIPTS = ("side_by_side", "rates", "playoffs", "open_search", "large_policy", "tournament_speed")
+SCRIPTS = ("side_by_side", "rates", "playoffs", "open_search", "tournament_speed", "planted", "calibration")
 TABLE = re.compile(r"^(<!-- .+ -->\n)(?:\|.*\n)*", re.MULTILINE)
 
 
@@ -31,7 +31,7 @@ def rounded(rate: float) -> str:
 
 def publish(output: str, docs: Path) -> None:
     tables = {table[1]: table[0] for table in TABLE.finditer(output)}
-    for page in docs.glob("*.md"):
+    for page in docs.rglob("*.md"):
         page.write_text(TABLE.sub(lambda old: tables.pop(old[1], old[0]), page.read_text("utf-8")), "utf-8")
     if tables:
         raise ValueError(f"the manual has no line {next(iter(tables)).strip()}")

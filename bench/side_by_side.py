@@ -3,12 +3,12 @@
 Needs the installed package with its `interop` extra, and a quiet machine.
 """
 
-import json
 import os
 import random
 import subprocess
 import sys
 import time
+import timeit
 from collections.abc import Callable
 from concurrent.futures import ProcessPoolExecutor
 from statistics import median
@@ -20,12 +20,12 @@ import pyspiel
 from figures import row, start_table
 
 import pinochle_ai as pa
+from pinochle_ai import _bench
 from pinochle_ai._engine import INSTRUCTION_SETS
 
 PEER_GAME = "oh_hell(players=4,num_tricks_fixed=12)"
 PEER_MOVES = 48  # from the first lead to the end
 HALVING = "ismcts:root=halving,expand=300"
-BATCHED = "ismcts:batch=16,repeats=4"
 ITERATIONS = 10_000
 
 # Takes a seed, and gives nanoseconds a unit of work.
@@ -36,9 +36,8 @@ def compare(title: str, rounds: int, slow: Timed, fast: Timed) -> None:
     """The two take turns, and the median of the rounds' ratios counts."""
     times = [(slow(seed), fast(seed)) for seed in range(rounds)]
     ratios = sorted(a / b for a, b in times)
-    first, second = (median(column) for column in zip(*times, strict=True))
     spread = f"{ratios[0]:.3g} to {ratios[-1]:.3g}"
-    row(title, f"{median(ratios):.3g}", spread, f"{first:,.1f} against {second:,.1f}")
+    row(title, f"{median(ratios):.3g}", spread)
 
 
 def peer_start(seed: int, bids: int = 0) -> Any:
@@ -123,17 +122,13 @@ def our_steps(seed: int, size: int = 1024, steps: int = 130) -> float:
     return spent / (size * steps)
 
 
-def vector_playouts(level: str, rounds: int) -> None:
-    """A process keeps the instruction set that it starts with, so each round is a `pinochle bench`."""
-    command = [sys.executable, "-m", "pinochle_ai", "bench", "--json", "--rounds", "2"]
-    forced = os.environ | {"PINOCHLE_INSTRUCTION_SET": level}
-    runs = [json.loads(subprocess.check_output(command, env=forced))["per_second"] for _ in range(rounds)]
-
-    def timed(workload: str) -> Timed:
-        return lambda number: float(1e9 / runs[number][workload])
+def vector_playouts(rounds: int) -> None:
+    def timed(name: str) -> Timed:
+        workload = _bench.workloads()[name]
+        return lambda _: timeit.timeit(workload.run, number=1) / workload.units
 
     for policy in ("random", "greedy"):
-        title = f"a {policy} playout, scalar against vector, `{level}`"
+        title = f"a {policy} rollout, alone against in vector lanes"
         compare(title, rounds, timed(f"{policy}_playouts"), timed(f"{policy}_vector_playouts"))
 
 
@@ -162,28 +157,22 @@ def searches(rounds: int) -> None:
 
 @click.command(help=__doc__)
 @click.option("--rounds", default=15)
-@click.option("--pairs", default=1000, help="Mirrored pairs for the batched search's strength at equal time.")
 @click.option("--searches-only", is_flag=True, hidden=True)
-def main(rounds: int, pairs: int, searches_only: bool) -> None:
+def main(rounds: int, searches_only: bool) -> None:
     if searches_only:
         searches(rounds)
         return
     print(f"Instruction set {pa.INSTRUCTION_SET}, OpenSpiel {pyspiel.__version__}")
-    start_table(
-        "searches beside OpenSpiel", "A simulated move, OpenSpiel against", "Ratio", "Rounds", "Nanoseconds"
-    )
+    start_table("searches beside OpenSpiel", "A simulated move, OpenSpiel against", "Ratio", "Rounds")
     for level in [level for level in INSTRUCTION_SETS if level != "baseline"][::-1] or ["baseline"]:
         command = [sys.executable, __file__, f"--rounds={rounds}", "--searches-only"]
         subprocess.run(command, env=os.environ | {"PINOCHLE_INSTRUCTION_SET": level}, check=True)
-    start_table(
-        "presets", "Simulated moves a second, as a share of `standard`", "Share", "Rounds", "Nanoseconds"
-    )
-    for spec in ("ismcts", HALVING, "adaptive", "flat"):
+    start_table("presets", "Simulated moves a second, as a share of `standard`", "Share", "Rounds")
+    for spec in ("ismcts", HALVING, "flat"):
         for rules in ("classic", "american"):
             compare(f"`{spec}`, `{rules}`", rounds, our_search(spec), our_search(spec, rules=rules))
-    start_table("ratios", "Time for", "Ratio", "Rounds", "Nanoseconds")
-    for level in INSTRUCTION_SETS:
-        vector_playouts(level, rounds)
+    start_table("ratios", "Time for", "Ratio", "Rounds")
+    vector_playouts(rounds)
     compare("a step from Python, OpenSpiel against `BatchEnv`", rounds, peer_steps, our_steps)
     compare("the same where OpenSpiel makes no observation", rounds, peer_bare_steps, our_steps)
     million, usual = (
@@ -200,13 +189,6 @@ def main(rounds: int, pairs: int, searches_only: bool) -> None:
             return max(pool.map(long_search, [seed] * 2)) / 2
 
         compare("an iteration, one process against two", rounds, long_search, apart)
-    start_table(
-        "batches", "At 1 ms a move", "Pairs", "Points a deal over bare `ismcts`, and the 95% interval"
-    )
-    for spec in ("ismcts:batch=16", BATCHED):
-        [duel] = pa.tournament([f"{spec},ms=1", "ismcts:ms=1"], pairs=pairs, unit="deal", seed=404).pairings
-        low, high = duel.points_per_deal_interval or (0, 0)
-        row(f"`{spec}`", f"{pairs:,}", f"{duel.points_per_deal:+.1f} ({low:+.1f} to {high:+.1f})")
 
 
 if __name__ == "__main__":

@@ -1,6 +1,7 @@
 #!/usr/bin/env python3
-"""An engine that uses nothing of pinochle-ai, to port to your own language. docs/engines.md has the protocol.
+"""An engine that uses nothing of pinochle-ai, to port to your own language.
 
+docs/tasks/engines.md has the protocol. To play it:
 pinochle tournament "engine:cmd=python3 examples/engine.py" random
 """
 

@@ -120,7 +120,7 @@ class Experiment:
         table = "".join(f"| {' | '.join(map(str, line))} |\n" for line in lines)
         print(table, flush=True)
         if not self.quick:
-            path = DOCS / page
+            [path] = DOCS.rglob(page)
             text, found = re.subn(
                 rf"(<!-- {name} -->\n)(\|.*\n)*", lambda old: old[1] + table, path.read_text("utf-8")
             )

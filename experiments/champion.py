@@ -14,13 +14,12 @@ HEADLINES = [
     ("champion", "network", "american", 150),
     ("champion", "ismcts", "standard", 100),
 ]
-BASELINES = [(FIRST_POLICY, "ismcts", "standard", 1000)]
 STRANGERS_DEALS = 3_000_000
 
 
 def duels(experiment: Experiment, table: str) -> None:
     rows = []
-    for a, b, rules, pairs in HEADLINES if table == "headlines" else BASELINES:
+    for a, b, rules, pairs in HEADLINES:
         duel = experiment.duel(a, b, pairs, rules)
         rows.append([f"`{a}`", f"`{b}`", f"`{rules}`", f"{duel.pairing.pairs:,}", duel.net, duel.raw])
     header = ["Agent", "Against", "Rules", "Pairs", "Points a deal", "With the luck left in"]
@@ -50,7 +49,7 @@ def stranger(experiment: Experiment, table: str) -> None:
 
 
 if __name__ == "__main__":
-    tables = {"headlines": duels, "stranger": stranger, "baselines": duels}
+    tables = {"headlines": duels, "stranger": stranger}
     experiment = Experiment(__doc__, list(tables))
     for table in experiment.tables:
         tables[table](experiment, table)

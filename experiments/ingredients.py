@@ -82,7 +82,7 @@ def plot(margins: Mapping[str, Sequence[Margin]]) -> None:
     )
     axes.set_xticks(list(PAIRS_BY_MS), [str(ms) for ms in PAIRS_BY_MS])
     figure.legend(loc="outside right upper", frameon=False)
-    figure.savefig(DOCS / "strength.png", dpi=110)
+    figure.savefig(DOCS / "pictures/strength.png", dpi=110)
 
 
 if __name__ == "__main__":

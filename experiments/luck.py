@@ -34,4 +34,4 @@ if __name__ == "__main__":
         saving = statistics.variance(raw) / statistics.variance(net)
         rows.append([f"`{a}` against `{b}`", f"{pairs:,}", f"{saving:.1f}", f"{covered:.1%} of {len(runs)}"])
     covers = f"Runs of {PAIRS_A_RUN} pairs whose interval covers the mean of all"
-    experiment.publish("tournaments.md", "luck", ["Duel", "Pairs", "Times fewer pairs needed", covers], rows)
+    experiment.publish("statistics.md", "luck", ["Duel", "Pairs", "Times fewer pairs needed", covers], rows)

@@ -2,7 +2,6 @@
 
 python experiments/openspiel_ismcts.py [--quick]
 
-docs/environments.md has the result.
 """
 
 import argparse

@@ -1,4 +1,4 @@
-"""Installs the wheel, the sdist and a git URL, each in a clean environment, and plays a tournament there.
+"""Installs the wheel, the sdist and a git URL, each in a clean environment, and plays there.
 
 `./dev installs` runs this, with the pip settings under which the wheel can reuse its build.
 """
@@ -13,6 +13,8 @@ import tempfile
 import zipfile
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
+
+from python.manual import blocks_in, save_files, script_of
 
 ROOT = Path(__file__).resolve().parents[1]
 PACKAGE = "bindings/pinochle_ai/"
@@ -77,6 +79,14 @@ def build_wheel(folder: Path, sources: set[str], settings: list[str]) -> Path:
     return wheel
 
 
+def follow_tutorial(place: Path) -> None:
+    page = ROOT / "docs/tutorial.md"
+    save_files(page, place)
+    (place / "tutorial.py").write_text(script_of(page.read_text("utf-8")), "utf-8")
+    commands = ". bin/activate\npython tutorial.py\n" + blocks_in(page, "sh")
+    check("grabber" in run("bash", "-ec", commands, cwd=place), "the tutorial printed no table")
+
+
 def install_and_play(place: Path, source: str | Path) -> None:
     compiles = not str(source).endswith(".whl")
     run(sys.executable, "-m", "venv", "--without-pip", place, cwd=place.parent)
@@ -92,6 +102,8 @@ def install_and_play(place: Path, source: str | Path) -> None:
     ]
     check(pairing["deals"] == 2, f"the tournament gave {pairing}")
     run(place / "bin/pinochle", "report", "t.db", cwd=place)
+    if place.name != "sdist":
+        follow_tutorial(place)
     print(f"Installed and played from the {place.name}.", flush=True)
 
 

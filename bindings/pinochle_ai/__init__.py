@@ -5,6 +5,7 @@ import sys as _sys
 from typing import TYPE_CHECKING as _TYPE_CHECKING
 
 from pinochle_ai._agents.reporting import report_iterations
+from pinochle_ai._agents.shapes import SupportsAct
 from pinochle_ai._agents.specs import agent
 from pinochle_ai._engine import (
     INSTRUCTION_SET,
@@ -29,13 +30,19 @@ if _TYPE_CHECKING:
     from pinochle_ai import interop, stats  # noqa: F401
     from pinochle_ai._analysis.frame import decisions
     from pinochle_ai._analysis.what_if import WhatIf, what_if
-    from pinochle_ai._learning.batch import BatchEnv
-    from pinochle_ai._learning.networks import Networks, observe
+    from pinochle_ai._exploit.api import ExploitResult, exploit
+    from pinochle_ai._learning.batch import BatchEnv, Step
+    from pinochle_ai._learning.leaves import Leaves
+    from pinochle_ai._learning.networks import Networks, Observed, observe
     from pinochle_ai._learning.rollouts import rollouts
     from pinochle_ai._learning.search import Search
     from pinochle_ai._learning.self_play import SelfPlay, self_play
+    from pinochle_ai._learning.tree import Tree
     from pinochle_ai._tournaments.api import load_results, tournament
     from pinochle_ai._tournaments.results import Results
+    from pinochle_ai._tournaments.sequential import SprtResult, sprt
+    from pinochle_ai._tournaments.statistics.findings import Forfeit, Pairing, Rating
+    from pinochle_ai._tournaments.tune import TuneResult, tune
 
     __version__: str
 
@@ -48,17 +55,29 @@ __all__ = [
     "BatchEnv",
     "Card",
     "Deal",
+    "ExploitResult",
+    "Forfeit",
+    "Leaves",
     "Match",
     "Networks",
+    "Observed",
+    "Pairing",
+    "Rating",
     "Results",
     "Rules",
     "Search",
     "SelfPlay",
     "Solution",
+    "SprtResult",
+    "Step",
+    "SupportsAct",
+    "Tree",
+    "TuneResult",
     "View",
     "WhatIf",
     "agent",
     "decisions",
+    "exploit",
     "load_results",
     "luck",
     "observe",
@@ -69,26 +88,40 @@ __all__ = [
     "rollouts",
     "self_play",
     "solve_playoff",
+    "sprt",
     "stats",
     "tournament",
+    "tune",
     "what_if",
 ]
 
 # Imported on first use, so that importing the package loads nothing heavy.
 _HOMES = {
     "BatchEnv": "_learning.batch",
+    "ExploitResult": "_exploit.api",
+    "Forfeit": "_tournaments.statistics.findings",
+    "Leaves": "_learning.leaves",
     "Networks": "_learning.networks",
+    "Observed": "_learning.networks",
+    "Pairing": "_tournaments.statistics.findings",
+    "Rating": "_tournaments.statistics.findings",
     "Results": "_tournaments.results",
     "Search": "_learning.search",
     "SelfPlay": "_learning.self_play",
+    "SprtResult": "_tournaments.sequential",
     "Step": "_learning.batch",
+    "Tree": "_learning.tree",
+    "TuneResult": "_tournaments.tune",
     "WhatIf": "_analysis.what_if",
     "decisions": "_analysis.frame",
+    "exploit": "_exploit.api",
     "load_results": "_tournaments.api",
     "observe": "_learning.networks",
     "rollouts": "_learning.rollouts",
     "self_play": "_learning.self_play",
+    "sprt": "_tournaments.sequential",
     "tournament": "_tournaments.api",
+    "tune": "_tournaments.tune",
     "what_if": "_analysis.what_if",
 }
 

@@ -41,7 +41,30 @@ def weights_file(named: str, folder: Path = Path()) -> Path:
 
 
 def restore(cls: Any, state: object) -> object:
-    """Pickles name this function, so it must stay here."""
+    """Pickles call this with a class and a state: a tuple of the version and the fields below.
+
+    Every protocol works, under any instruction set. The fields are checked like any input, and actions are
+    replayed. As with all pickles, load only those that you trust. They name this function, so it must stay
+    here.
+
+    - `Card` and `Action`: the id. `Rules`: the spec.
+    - `Deal` and `Match`: the deck's text (for a match, its seed), the rules' spec, the first dealer, the
+      starting scores, and the actions' ids as bytes.
+    - `View`: those of a deal sampled from the view alone, and then the player. So it holds no hidden card.
+    - `Agent`: the spec with every option, and the seed. Version 2 adds the weights' checksum, and whether the
+      seed was drawn. The weights are read again from their file, and refused if they have changed. One that
+      was pickled while other weights were the default gets those. A `champion` without `particles` gets none.
+      A stored `recall` is dropped, and `recall=0` becomes `particles=0`.
+    - `ActionValue`: the action's id, `value`, `error` and `visits`.
+    - `Analysis`: the best action's id, `actions`, `iterations`, `moves`, `nodes`, `depth` and `seconds`.
+      Version 2 adds the `policy` and the margin so far. From version 1, all of `policy` is on the best
+      action, and `values` is NaN.
+    - `Solution`: `points`, `other_points`, `cards`, and the `line` as text.
+
+    A `BatchEnv` has a state of its own: the version, its arguments (which in version 2 end with any given
+    deals), and how far each row has come. `Results` can be pickled only for the same release: the database is
+    their lasting form.
+    """
     return cls._restore(state)
 
 

@@ -201,7 +201,8 @@ void bind_analysis(py::module_& module) {
   auto value = public_class<ActionValue>(module, "ActionValue", "What a search found out about one action.");
   value
       .def_property_readonly(
-          "action", [](const ActionValue& self) { return ActionObject{self.action}; }, "A legal one.")
+          "action", [](const ActionValue& self) { return ActionObject{self.action}; },
+          "The legal action that these figures are for.")
       .def_readonly("value", &ActionValue::value,
                     "The mover's final margin in this deal, in points, or under objective=match their chance "
                     "to win. NaN if never tried.")
@@ -212,13 +213,15 @@ void bind_analysis(py::module_& module) {
            [](const ActionValue& self) { return py::str("<ActionValue: {}>").format(describe_value(self)); });
   add_pickle(value, {4}, &saved_value, &loaded_value);
 
-  auto analysis =
-      public_class<Analysis>(module, "Analysis", "What a search found out about each legal action.");
+  auto analysis = public_class<Analysis>(
+      module, "Analysis", "What a search found out about each legal action. A notebook shows it as a table.");
   analysis
       .def_property_readonly(
-          "best", [](const Analysis& self) { return ActionObject{self.best}; }, "What it would play.")
+          "best", [](const Analysis& self) { return ActionObject{self.best}; },
+          "The action that the agent would take.")
       .def_property_readonly(
-          "actions", [](const Analysis& self) { return self.actions; }, "The best first, then by value.")
+          "actions", [](const Analysis& self) { return self.actions; },
+          "What it found for each legal action: the best one first, and then by value.")
       .def_property_readonly(
           "policy", [](const Analysis& self) { return py::array_t<float>(kActions, self.policy.data()); },
           "(42,), by action id: the search's improved policy, as a target for a learner.")
@@ -227,11 +230,11 @@ void bind_analysis(py::module_& module) {
           [](const Analysis& self) { return py::array_t<float>(kActions, values_to_come(self).data()); },
           "(42,), by action id: the mover's margin to come, or under objective=match their chance to win. "
           "NaN if it was not tried.")
-      .def_readonly("iterations", &Analysis::iterations, "Of all its threads.")
-      .def_readonly("moves", &Analysis::moves, "Simulated, in trees and rollouts.")
-      .def_readonly("nodes", &Analysis::nodes, "In its trees.")
-      .def_readonly("depth", &Analysis::depth, "Of the longest path in a tree, in actions.")
-      .def_readonly("seconds", &Analysis::seconds, "By the wall clock.")
+      .def_readonly("iterations", &Analysis::iterations, "The iterations of the search, on all its threads.")
+      .def_readonly("moves", &Analysis::moves, "The actions that it simulated, in trees and rollouts.")
+      .def_readonly("nodes", &Analysis::nodes, "The nodes in its trees.")
+      .def_readonly("depth", &Analysis::depth, "The length of the longest path in a tree, in actions.")
+      .def_readonly("seconds", &Analysis::seconds, "How long the search took, by the wall clock.")
       .def("__repr__", [](const Analysis& self) {
         py::list lines;
         for (const ActionValue& one : self.actions) lines.append(describe_value(one));
@@ -269,20 +272,23 @@ void bind_agents(py::module_& module) {
                                 "options, its seed and the view alone. Threads may share it.");
   agent.def(py::init(&make_agent), "spec"_a, "seed"_a = py::none())
       .def_property_readonly(
-          "name", [](const AgentObject& self) { return self.name(); }, "Without its options.")
+          "name", [](const AgentObject& self) { return self.name(); }, "Its name, without options.")
       .def_property_readonly(
-          "spec", [](const AgentObject& self) { return self.spec(); }, "With every option.")
+          "spec", [](const AgentObject& self) { return self.spec(); },
+          "Its name with every option, as text that `agent` takes.")
       .def_property_readonly(
-          "seed", [](const AgentObject& self) { return self.seed(); }, "The one given, or drawn.")
+          "seed", [](const AgentObject& self) { return self.seed(); },
+          "The seed that it was given, or else drew for itself.")
       .def_property_readonly("options", &agent_options,
                              "Every option's value, and the checksum of any weights.")
       .def_property_readonly(
           "cheats", [](const AgentObject& self) { return self.cheats(); },
-          "Only `oracle` does. It takes the Deal instead of a view.")
+          "Whether it sees hidden cards. Only `oracle` does, and it takes the Deal instead of a view.")
       .def("act", &act, "view"_a, "Its choice among the view's legal actions.")
       .def("act_batch", &act_batch, "views"_a,
            "The same for each of many views. Bare `ismcts` searches 16 at once, which is quicker.")
-      .def("analyse", &analyse, "view"_a, "Each legal action's value, error and visits.")
+      .def("analyse", &analyse, "view"_a,
+           "Searches as `act` does, and gives each legal action's value for the player to act.")
       .def("__repr__", [](const AgentObject& self) {
         return py::str("<Agent {}, seed {}{}>")
             .format(self.spec(false), self.seed(), self.cheats() ? ", cheats" : "");

@@ -117,7 +117,7 @@ void bind_analysis_tools(py::module_& module) {
   });
   module.def("forgotten_in", [](const View& view) { return view.forgotten.guess.size(); });
   module.def("guessed", [](const View& view, py::handle seed) { return view.guessed(seed_from(seed)); });
-  for (const char* name : {"View", "Deal", "Match"}) {
+  for (const char* name : {"View", "Deal", "Match", "Analysis"}) {
     add_method(module.attr(name), "_repr_html_", [](py::handle self) {
       return py::module_::import("pinochle_ai._analysis.drawing").attr("picture")(self);
     });

@@ -84,6 +84,8 @@ Rules rules_from(py::handle value) {
 
 Card card_from(py::handle value) {
   if (py::isinstance<py::str>(value)) return parse_card(text_from(value, "a card"));
+  if (py::isinstance<ActionObject>(value) && !is_play(action_from(value)))
+    throw py::value_error(to_text(action_from(value)) + " is not a card");
   if (PyIndex_Check(value.ptr()) == 0) wrong_type(value, "a card", "a Card, its id or its text");
   return Card(whole_number(value, "a card's id", 0, kFaces - 1));
 }

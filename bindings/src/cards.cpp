@@ -3,6 +3,7 @@
 
 #include "binding.hpp"
 #include "pinochle/notation.hpp"
+#include "pinochle/trick.hpp"
 
 namespace pinochle::python {
 namespace {
@@ -61,10 +62,13 @@ py::dict options_of(Rules rules, bool changed_only) {
 void bind_cards(py::module_& module) {
   auto card =
       public_class<Card>(module, "Card", "A card such as TS, the ten of spades. Its two copies are equal.");
-  card.def(py::init(&card_from), "card"_a, "From its text or its id.")
+  card.def(py::init(&card_from), "card"_a, "From its text, or from its id of 0 to 23.")
       .def_property_readonly(
-          "rank", [](Card self) { return to_text(self.rank()); }, "One of 9 J Q K T A.")
-      .def_property_readonly("suit", [](Card self) { return to_text(self.suit()); }, "One of C D H S.");
+          "rank", [](Card self) { return to_text(self.rank()); },
+          "From low to high, one of 9, J, Q, K, T (the ten) and A.")
+      .def_property_readonly(
+          "suit", [](Card self) { return to_text(self.suit()); },
+          "C, D, H or S, for clubs, diamonds, hearts or spades.");
   add_identity(card, [](const Card& self) { return self.id(); }, &card_from);
 
   auto action = public_class<ActionObject>(
@@ -76,17 +80,31 @@ void bind_cards(py::module_& module) {
           [](ActionObject self) {
             return is_play(self.action) ? std::optional(card_of(self.action)) : std::nullopt;
           },
-          "The card that it plays, or None.");
+          "The card that it plays, or None for a meld, the exchange or a pass.");
   add_identity(action, [](const ActionObject& self) { return id_of(self.action); }, read_action);
 
-  auto rules = public_class<Rules>(module, "Rules",
-                                   "A preset, 'standard' or 'classic', with any options changed by keyword.");
+  auto rules = public_class<Rules>(
+      module, "Rules",
+      "A preset ('standard', 'classic' or 'american'), with any options changed by keyword.");
   rules.def(py::init(&make_rules), "preset"_a = "standard")
       .def_property_readonly(
-          "options", [](const Rules& self) { return options_of(self, false); }, "Every option's value.")
+          "options", [](const Rules& self) { return options_of(self, false); },
+          "Every option's value, by name.")
       .def_property_readonly(
           "changes", [](const Rules& self) { return options_of(self, true); },
           "The options that differ from 'standard'.")
+      .def(
+          "points", [](const Rules& self, py::handle won) { return self.points(card_from(won)); }, "card"_a,
+          "The points that this card is worth to the player who wins it in a trick.")
+      .def(
+          "beats",
+          [](const Rules& /*self*/, py::handle reply, py::handle led, py::handle trump) {
+            const Faces trumps = faces_of(parse_suit(text_from(trump, "trump")));
+            return (beaters(card_from(led), trumps) & card_from(reply).bit()) != 0;
+          },
+          "reply"_a, "led"_a, "trump"_a,
+          "Whether the reply wins the trick from the card led, when that suit is trump. Of two identical "
+          "cards, the one led wins.")
       .def(py::self == py::self)  // NOLINT(misc-redundant-expression)
       .def("__hash__", [](const Rules& self) { return py::hash(py::str(self.spec())); })
       .def("__str__", [](const Rules& self) { return self.spec(); })

@@ -86,27 +86,31 @@ std::string summary_of(const Table& table) {
 template <class Game, class DealOf>
 void add_play(py::class_<Game>& cls, DealOf deal_of) {
   cls.def_property_readonly(
-         "player", [=](const Game& self) { return deal_of(self).player(); }, "Who acts next, 0 or 1.")
+         "player", [=](const Game& self) { return deal_of(self).player(); },
+         "The player who acts next, 0 or 1.")
       .def_property_readonly(
-          "rules", [=](const Game& self) { return deal_of(self).rules(); }, "What it is played by.")
+          "rules", [=](const Game& self) { return deal_of(self).rules(); }, "The rules that it is played by.")
       .def_property_readonly(
           "scores", [=](const Game& self) { return to_tuple(deal_of(self).scores()); },
-          "What has been tallied toward the target.")
+          "The points of players 0 and 1 that count toward the target so far, earlier deals included. Under "
+          "the standard rules, cards won are added only when a deal ends.")
       .def_property_readonly(
           "is_over", [](const Game& self) { return self.is_over(); }, "Whether no action is left.")
       .def_property_readonly(
           "winner", [=](const Game& self) { return winner_of(deal_of(self).state().table); },
-          "The match's winner, or None.")
+          "The player who has reached the target and so won the match, or None.")
       .def(
           "view", [=](const Game& self, py::handle player) { return deal_of(self).view(seat_from(player)); },
           "player"_a, "All that this player may know of the deal, and nothing else.")
       .def(
           "legal_actions", [=](const Game& self) { return to_list(deal_of(self).legal()); },
-          "In ascending order.")
+          "The actions that the player to act may take, in the order of their ids.")
       .def(
           "apply", [](Game& self, py::handle action) { self.apply(action_from(action)); }, "action"_a,
           "Takes an Action, its id or its text. An illegal one raises ValueError and changes nothing.")
-      .def("copy", [](const Game& self) { return self; }, "One that plays on independently.");
+      .def(
+          "copy", [](const Game& self) { return self; },
+          "A copy that can be played on without changing this one.");
 }
 
 std::uint64_t interruptible_perft(const Deal& deal, int depth, const Poll& poll) {
@@ -122,6 +126,16 @@ std::uint64_t interruptible_perft(const Deal& deal, int depth, const Poll& poll)
   return sequences;
 }
 
+ActionObject undo(Deal& deal) {
+  const History& history = deal.history();
+  if (history.size() == 0) throw py::value_error("no action has been taken, so there is none to take back");
+  const Action last = history[history.size() - 1].action;
+  Deal earlier(deal.deck(), deal.rules(), deal.state().table.dealer, deal.start_scores());
+  for (int step = 0; step + 1 < history.size(); ++step) earlier.apply(history[step].action);
+  deal = earlier;
+  return {last};
+}
+
 void bind_deal(py::class_<Deal>& deal) {
   deal.def(py::init(&make_deal), "seed"_a = py::none(), py::kw_only(), "deck"_a = py::none(),
            "rules"_a = py::none(), "dealer"_a = 1, "scores"_a = py::make_tuple(0, 0),
@@ -129,20 +143,23 @@ void bind_deal(py::class_<Deal>& deal) {
            "stock from the top.")
       .def_property_readonly(
           "dealer", [](const Deal& self) { return self.state().table.dealer; },
-          "0 or 1. The other player leads first.")
+          "The player who dealt, 0 or 1. The other player leads to the first trick.")
       .def_property_readonly(
-          "trump", [](const Deal& self) { return to_text(self.state().table.trump); }, "One of C D H S.")
+          "trump", [](const Deal& self) { return to_text(self.state().table.trump); },
+          "The trump suit: C, D, H or S.")
       .def_property_readonly(
-          "deck", [](const Deal& self) { return to_text(self.deck()); }, "The 48 cards as they were dealt.")
+          "deck", [](const Deal& self) { return to_text(self.deck()); },
+          "The 48 cards as they were dealt, as text that `Deal(deck=...)` takes.")
       .def_property_readonly(
           "history", [](const Deal& self) { return history_of(self.history()); },
-          "Each action so far, as (player, action).")
+          "Each action of this deal so far, as (player, action).")
       .def(
           "hand",
           [](const Deal& self, py::handle player) {
             return to_list(self.state().hands[seat_from(player)].held);
           },
           "player"_a, "This player's cards, the face-up ones included.")
+      .def("undo", &undo, "Takes the last action back, and gives it. Raises ValueError if there is none.")
       .def(
           "perft",
           [](const Deal& self, py::handle depth) {
@@ -162,7 +179,9 @@ void bind_deal(py::class_<Deal>& deal) {
 void bind_match(py::class_<Match>& match) {
   match
       .def(py::init(&make_match), "seed"_a = py::none(), py::kw_only(), "rules"_a = py::none(),
-           "dealer"_a = 1, "scores"_a = py::make_tuple(0, 0))
+           "dealer"_a = 1, "scores"_a = py::make_tuple(0, 0),
+           "The seed decides every deck. `dealer` deals first, and `scores` are those of players 0 and 1 at "
+           "the start.")
       .def_property_readonly(
           "deal", [](const Match& self) { return self.deal(); },
           "A copy of the deal in progress, or of the last one.")
@@ -194,41 +213,45 @@ void bind_view(py::class_<View>& view) {
   of_table(
       "turn",
       [](const Table& table) { return table.is_over() ? std::nullopt : std::optional<int>(table.player); },
-      "Who acts next, or None.");
+      "The player who acts next, or None if the deal is over.");
   of_table(
-      "dealer", [](const Table& table) { return table.dealer; }, "0 or 1. The other player leads first.");
-  of_table("trump", [](const Table& table) { return to_text(table.trump); }, "One of C D H S.");
+      "dealer", [](const Table& table) { return table.dealer; },
+      "The player who dealt, 0 or 1. The other player leads to the first trick.");
+  of_table("trump", [](const Table& table) { return to_text(table.trump); }, "The trump suit: C, D, H or S.");
   of_table("trick", &trick_of, "The trick in play, from 1 to 24.");
-  of_table("phase", &phase_of, "'lead', 'reply', 'meld' or 'over'.");
+  of_table("phase", &phase_of,
+           "What comes next: a 'lead', a 'reply' to it, or the trick winner's 'meld'; or else 'over'.");
   of_table(
       "scores", [](const Table& table) { return to_tuple({table.scores[0], table.scores[1]}); },
-      "What has been tallied, by player.");
+      "The points of players 0 and 1 that count toward the target so far, earlier deals included. Under the "
+      "standard rules, cards won are added only when a deal ends.");
   of_table(
       "card_points",
       [](const Table& table) { return to_tuple({table.card_points[0], table.card_points[1]}); },
-      "Won in this deal's tricks, by player.");
+      "The points of the cards that players 0 and 1 have won in this deal's tricks.");
   of_table(
       "led", [=](const Table& table) { return card_if(table.phase == Phase::kReply, table.led); },
-      "The card to reply to, or None.");
+      "The card that has been led and awaits its reply, or None.");
   of_table("is_over", [](const Table& table) { return table.is_over(); }, "Whether the deal has ended.");
-  of_table("winner", &winner_of, "The match's winner, or None.");
+  of_table("winner", &winner_of, "The player who has reached the target and so won the match, or None.");
   view.def_property_readonly(
-          "player", [](const View& self) { return self.position.seat; }, "Whose view this is.")
+          "player", [](const View& self) { return self.position.seat; },
+          "The player whose view this is, 0 or 1.")
       .def_property_readonly(
-          "rules", [](const View& self) { return self.rules; }, "What the deal is played by.")
+          "rules", [](const View& self) { return self.rules; }, "The rules that the deal is played by.")
       .def_property_readonly("margin", &margin_of,
                              "This player's points less the opponent's in this deal so far, cards won "
                              "included. A margin to come is the deal's final margin less this.")
       .def_property_readonly(
           "upcard",
           [=](const View& self) { return card_if(!self.position.table.in_playoff(), self.position.upcard); },
-          "None once it has been drawn.")
+          "The card that lies face up under the stock, or None once it has been drawn.")
       .def_property_readonly(
           "hand", [](const View& self) { return to_list(self.position.own.held); },
-          "The face-up cards included.")
+          "This player's cards, the face-up ones included.")
       .def_property_readonly(
           "gone", [](const View& self) { return to_list(self.position.gone - self.forgotten.guess); },
-          "Played to tricks, the card led included.")
+          "The cards that have been played to tricks, the card led included.")
       .def_property_readonly(
           "unseen",
           [](const View& self) {
@@ -237,13 +260,13 @@ void bind_view(py::class_<View>& view) {
           "The opponent's concealed cards and the face-down stock, together, and any forgotten cards.")
       .def_property_readonly(
           "history", [](const View& self) { return history_of(self.history); },
-          "Each action so far, as (player, action).")
+          "Each action of this deal so far, as (player, action).")
       .def_property_readonly(
           "draws",
           [](const View& self) {
             return std::vector(self.draws.begin(), self.draws.begin() + self.draw_count());
           },
-          "This player's own draws, in order.")
+          "The cards that this player has drawn from the stock, in order.")
       .def(
           "face_up",
           [](const View& self, py::handle player) {
@@ -253,11 +276,11 @@ void bind_view(py::class_<View>& view) {
           "player"_a, "That player's cards that were melded or taken in the exchange, and are still held.")
       .def(
           "legal_actions", [](const View& self) { return to_list(self.legal()); },
-          "In ascending order; none out of turn.")
+          "The actions that this player may take, in the order of their ids. There are none out of turn.")
       .def(
           "sample", [](const View& self, py::handle seed) { return self.sample(seed_from(seed)); },
           "seed"_a = py::none(),
-          "A whole Deal that gives this player this view, with the unseen cards dealt uniformly.")
+          "One world: a whole Deal that gives this player this view, with the unseen cards dealt at random.")
       .def(py::self == py::self)  // NOLINT(misc-redundant-expression)
       .def("__hash__", [](const View& self) { return self.position.hash() >> 2; })
       .def("__repr__", [](const View& self) {
@@ -270,8 +293,9 @@ void bind_view(py::class_<View>& view) {
 }  // namespace
 
 void bind_deals(py::module_& module) {
-  auto view = public_class<View>(
-      module, "View", "All that one player may know of a deal, history included, and nothing else.");
+  auto view = public_class<View>(module, "View",
+                                 "All that one player may know of a deal, history included, and nothing "
+                                 "else. Agents are given this. A notebook draws it as a card table.");
   auto deal = public_class<Deal>(module, "Deal", "One deal, with every card. Agents get a `view` of it.");
   auto match =
       public_class<Match>(module, "Match", "Deals, one after another, until a player reaches the target.");

@@ -123,7 +123,25 @@ void bind_environments(py::module_& module) {
         write_observation(view.position, span_of(observation), 0);
         return observation;
       },
-      "The 352 entries that BatchEnv would show this player.");
+      "What this player knows now, as 352 numbers for a network. It leaves out the order of earlier "
+      "actions.\n\n"
+      "The first 336 are 14 planes of 24, which count the copies (0, 1 or 2) of each card id. The last six "
+      "are plain counts, so scale them.\n\n"
+      "| Entries | Hold |\n| --- | --- |\n"
+      "| 0-23 | the hand, face-up cards included |\n"
+      "| 24-47 | the hand's face-up cards |\n"
+      "| 48-71 | the opponent's face-up cards; in the playoff, their whole hand |\n"
+      "| 72-95 | the cards played to tricks, the card led included |\n"
+      "| 96-119 | the card led, while it awaits the reply |\n"
+      "| 120-143 | the upcard, until it is drawn |\n"
+      "| 144-239 | own cards that served in a marriage; an around; a pinochle; a run or as a dix |\n"
+      "| 240-335 | the same four planes for the opponent |\n"
+      "| 336-339 | trump, one-hot: C, D, H, S |\n"
+      "| 340-343 | the phase, one-hot: lead, reply, meld, over |\n"
+      "| 344, 345 | 1 if it is this player's turn; 1 if this player dealt |\n"
+      "| 346, 347 | tricks completed, draws included (0 to 24); face-down stock (23 to 0) |\n"
+      "| 348, 349 | the scores: own, then the opponent's |\n"
+      "| 350, 351 | card points won in this deal: own, then the opponent's |");
   add_method(
       module.attr("View"), "events",
       [](const View& view) {
@@ -131,9 +149,11 @@ void bind_environments(py::module_& module) {
         write_events(view, span_of(events), 0);
         return events;
       },
-      "What this player has seen, in order: 87 rows of a kind and an id. The kinds are 0 nothing yet, 1 "
-      "dealt, "
-      "2 turned up, 3 own action, 4 the opponent's action and 5 drawn.");
+      "What this player has seen of the deal, in order, as 87 rows of a kind and an id.\n\n"
+      "The kinds are 1 for a card dealt to this player, 2 for the card turned up, 3 for their own action, 4 "
+      "for the opponent's, "
+      "and 5 for a card that they drew. The rows after the last event are 0. A typed position has no "
+      "events.");
 }
 
 }  // namespace pinochle::python

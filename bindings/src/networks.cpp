@@ -101,7 +101,8 @@ void bind_networks(py::module_& module) {
   module.def("shipped_file", [](const std::string& name) { return Weights::shipped_file(name); });
   add_method(module.attr("View"), "worlds", &worlds_of, "count"_a, "seed"_a = py::none(), py::kw_only(),
              "inference"_a = false,
-             "Deals that give this player this view. With `inference`, hands that explain the opponent's "
+             "So many worlds: whole Deals that give this player this view. With `inference`, hands that "
+             "explain the opponent's "
              "play come more often.");
 }
 

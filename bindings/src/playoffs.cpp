@@ -80,8 +80,11 @@ Solution loaded_solution(const py::tuple& fields) {
 void bind_playoffs(py::module_& module) {
   auto solution = public_class<Solution>(module, "Solution",
                                          "A playoff under best play. Points include the last trick's 10.");
-  solution.def_readonly("points", &Solution::points, "What the leader takes from the remaining tricks.")
-      .def_readonly("other_points", &Solution::other_points, "What the other player takes.")
+  solution
+      .def_readonly("points", &Solution::points,
+                    "The points that the leader takes from the remaining tricks.")
+      .def_readonly("other_points", &Solution::other_points,
+                    "The points that the other player takes from them.")
       .def_property_readonly("cards", &points_by_card,
                              "The leader's points after each card that the player to move may play.")
       .def_property_readonly("line", &line_of, "Both players' best cards, to the end.")

@@ -1,4 +1,4 @@
-// The sentences of docs/rules.md on melds, the dix and the two copies of a card.
+// The sentences of docs/reference/rules.md on melds, the dix and the two copies of a card.
 #include <catch2/catch_test_macros.hpp>
 
 #include "scenes.hpp"

@@ -1,4 +1,4 @@
-// The sentences of docs/rules.md on counting, and on the end of the match.
+// The sentences of docs/reference/rules.md on counting, and on the end of the match.
 #include <catch2/catch_test_macros.hpp>
 
 #include "pinochle/match.hpp"

@@ -1,4 +1,4 @@
-// The sentences of docs/rules.md on the deal, the tricks and the draws.
+// The sentences of docs/reference/rules.md on the deal, the tricks and the draws.
 #include <catch2/catch_test_macros.hpp>
 
 #include "pinochle/match.hpp"

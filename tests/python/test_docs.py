@@ -8,28 +8,18 @@ import re
 import shlex
 import subprocess
 import sys
-import textwrap
 from pathlib import Path
 
 import click
 import pytest
 from click.testing import CliRunner
 from engine_support import ROOT
+from manual import BLOCK, blocks_in, save_files, script_of
 
 import pinochle_ai as pa
 from pinochle_ai._cli import main
 
-BLOCK = re.compile(r"^( *)```python\n(.*?)^\1```$", re.MULTILINE | re.DOTALL)
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
-
-
-def script_of(text):
-    """Each line keeps its number, so that a traceback points into the page."""
-    script = ""
-    for block in BLOCK.finditer(text):
-        script += "\n" * (text.count("\n", 0, block.start(2)) - script.count("\n"))
-        script += textwrap.dedent(block[2])
-    return script
+PAGES = [ROOT / "README.md", ROOT / "CONTRIBUTING.md", *sorted((ROOT / "docs").rglob("*.md"))]
 
 
 def test_blocks_are_found_on_their_own_lines():
@@ -48,7 +38,6 @@ def test_a_pages_examples_run(page, tmp_path):
     assert finished.returncode == 0, finished.stderr
 
 
-SHELL_BLOCK = re.compile(r"^```(\w*)\n(.*?)^```$", re.MULTILINE | re.DOTALL)
 # Of two values for a flag, the later counts.
 SMALL_BUDGETS = """
 pinochle() {
@@ -56,15 +45,12 @@ pinochle() {
     tournament) set -- "$@" --pairs 2 --unit deal --workers 1 ;;
     sprt) set -- "$@" --pairs 2 --workers 1 ;;
     tune) set -- "$@" --trials 2 --pairs 2 --confirm-pairs 2 --workers 1 ;;
+    review) set -- "$@" --agent champion:iterations=20 ;;
     bench) set -- "$@" --rounds 1 ;;
   esac
   command pinochle "$@"
 }
 """
-
-
-def blocks_in(page, kind):
-    return "".join(text for marked, text in SHELL_BLOCK.findall(page.read_text("utf-8")) if marked == kind)
 
 
 @pytest.fixture
@@ -89,6 +75,7 @@ def readers_folder(tmp_path):
     "page", [page for page in PAGES if blocks_in(page, "sh")], ids=lambda page: page.name
 )
 def test_a_pages_commands_run(page, readers_folder):
+    save_files(page, readers_folder)
     finished = subprocess.run(
         ["bash", "-exc", SMALL_BUDGETS + blocks_in(page, "sh")],
         cwd=readers_folder,

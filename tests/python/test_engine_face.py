@@ -168,16 +168,31 @@ def public_members(cls):
     return {name: member for name, member in vars(cls).items() if not name.startswith("_")}
 
 
+def words_of(docstring):
+    """Without the signature that pybind11 starts a function's with."""
+    return re.sub(r"^\w+\(.*", "", docstring or "").split()
+
+
 def test_every_public_name_says_what_it_is():
     things = {name: getattr(pa, name) for name in pa.__all__ if not name.isupper()}
     for owner, cls in list(things.items()):
         if isinstance(cls, type):
             things |= {f"{owner}.{name}": member for name, member in public_members(cls).items()}
-    # pybind11 starts a function's docstring with its signature.
-    bare = [
-        name for name, thing in things.items() if not re.sub(r"^\w+\(.*", "", thing.__doc__ or "").strip()
-    ]
-    assert bare == []
+            for field in filter(lambda name: name[0] != "_", inspect.get_annotations(cls)):
+                things.pop(f"{owner}.{field}", None)
+                assert re.search(rf"\b{field}\b", cls.__doc__), f"{owner}.{field}"
+    assert [name for name, thing in things.items() if not words_of(thing.__doc__)] == []
+
+
+def test_the_stub_has_the_extensions_docstrings():
+    """Editors show the stub's."""
+    pairs = [(node, getattr(pa, node.name)) for node in STUB if getattr(node, "name", "") in pa.__all__]
+    for node, cls in list(pairs):
+        members = [one for one in node.body if isinstance(one, ast.FunctionDef) and one.name[0] != "_"]
+        pairs += [(member, vars(cls)[member.name]) for member in members]
+    assert len(pairs) > 80
+    for node, thing in pairs:
+        assert words_of(ast.get_docstring(node)) == words_of(thing.__doc__), node.name
 
 
 def assert_same_parameters(node, function):

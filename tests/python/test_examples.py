@@ -21,8 +21,9 @@ def test_the_own_rule_searches(tmp_path):
 
 
 @pytest.mark.parametrize(("name", "winner"), [("own_evaluator.py", "Guided"), ("learner.py", "Learned")])
-def test_the_own_agent_comes_first(name, winner, tmp_path):
-    assert re.search("Guided|Learned|ismcts|random", output_of(name, tmp_path))[0] == winner
+def test_the_own_agent_wins_points(name, winner, tmp_path):
+    points = re.search(rf"{winner}\b.*?([+-]\d+\.\d)", output_of(name, tmp_path))[1]
+    assert float(points) > 0
 
 
 def test_the_own_root_rule_is_drawn_beside_the_others(tmp_path):

@@ -19,7 +19,8 @@ import pinochle_ai as pa
         ("luck", "Times fewer"),
         ("match_objective", "900-900"),
         ("match_table", "the non-dealer wins"),
-        ("networks", "double pinochle"),
+        ("networks", "Matches won"),
+        ("noise", "mirrored pairs"),
     ],
 )
 @pytest.mark.slow
@@ -34,6 +35,7 @@ def test_a_quick_run_prints_its_table(script, sign, tmp_path):
     [
         ("calibration", ["--deals", "4"], "`random`"),
         ("large_policy", ["--quick"], "| 256 |"),
+        ("planted", ["--runs", "1", "--rounds", "2"], "took a tenth longer"),
         ("open_search", ["--quick"], "alphazero.py"),
         ("rates", ["--rounds", "1"], "large network decisions"),
         ("tournament_speed", ["--deals", "4"], "two workers"),

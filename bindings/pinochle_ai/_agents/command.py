@@ -1,4 +1,4 @@
-"""The command line of an engine: a program in any language. docs/engines.md has the protocol."""
+"""The command line of an engine: a program in any language. docs/tasks/engines.md has the protocol."""
 
 import os
 import re

@@ -1,4 +1,4 @@
-"""The referee's side of the engine protocol, which docs/engines.md describes."""
+"""The referee's side of the engine protocol, which docs/tasks/engines.md describes."""
 
 import contextlib
 import hashlib

@@ -5,7 +5,7 @@ import inspect
 import itertools
 import json
 import os
-from collections.abc import Callable, Container, Iterable, Mapping
+from collections.abc import Callable, Container, Iterable, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from pathlib import Path, PurePath
@@ -14,9 +14,10 @@ from typing import Any, NamedTuple
 from pinochle_ai._agents.command import Command
 from pinochle_ai._agents.needs import Needs, Sent, known_checksum, moved
 from pinochle_ai._agents.pickled import Pickled
+from pinochle_ai._agents.shapes import is_agent_function, unwrapped
 from pinochle_ai._agents.specs import AgentFile, changed_options, names_a_file, names_an_engine, with_options
 from pinochle_ai._common.text import printable
-from pinochle_ai._engine import Agent, weights_file
+from pinochle_ai._engine import Agent, agent_catalogue, weights_file
 
 MOST_AGENTS = 200
 _LONGEST_STORED_OPTION = 1000
@@ -37,6 +38,8 @@ class Entrant:
     megabytes: float | None = None  # of the process that it plays from, if that is known
     batches: bool = False  # it takes many views at once
     finishes: bool = False  # it is shown how each deal ends
+    in_folder: bool = False  # it was entered with all of its folder
+    unreadable: str | None = None  # why its file could not be read
 
     def description(self) -> dict[str, Any]:
         keys = ("name", "spec", "options", "cheats", "checksum", "behaviour", "identity")
@@ -59,17 +62,15 @@ class Placed(NamedTuple):
 
 
 def enter(agents: Iterable[object] | Mapping[str, object]) -> tuple[Entrant, ...]:
-    """Entrants with distinct names, from specs, classes and objects, or from a mapping of names to them."""
+    """Entrants with distinct names, from all that a tournament takes as agents."""
     if isinstance(agents, str | set | frozenset) or not isinstance(agents, Iterable):
         raise TypeError(f"agents must be a list such as ['ismcts', 'greedy'], or a dict; got {agents!r}")
-    given = list(itertools.islice(agents, MOST_AGENTS + 1))
-    if not 2 <= len(given) <= MOST_AGENTS:
-        count = len(given) if len(given) < 2 else "more"
+    pairs = agents.items() if isinstance(agents, Mapping) else zip(itertools.repeat(None), agents)
+    each = (entrant for name, agent in pairs for entrant in _entrants_of(agent, name))
+    entrants = list(itertools.islice(each, MOST_AGENTS + 1))
+    if not 2 <= len(entrants) <= MOST_AGENTS:
+        count = len(entrants) if len(entrants) < 2 else "more"
         raise ValueError(f"a tournament needs 2 to {MOST_AGENTS} agents; got {count}")
-    if isinstance(agents, Mapping):
-        entrants = [replace(entrant_of(agent), name=str(name)) for name, agent in agents.items()]
-    else:
-        entrants = [entrant_of(agent) for agent in given]
     named: dict[str, Entrant] = {}
     for entrant in entrants:
         if not (name := printable(entrant.name)).strip():
@@ -77,6 +78,37 @@ def enter(agents: Iterable[object] | Mapping[str, object]) -> tuple[Entrant, ...
         name = unused_name(name, named)
         named[name] = replace(entrant, name=name)
     return tuple(named.values())
+
+
+def _entrants_of(agent: object, name: object) -> Iterator[Entrant]:
+    if (folder := _folder_named(agent)) is None:
+        entrant = entrant_of(agent)
+        yield entrant if name is None else replace(entrant, name=str(name))
+        return
+    files = sorted(path for path in folder.glob("*.py") if path.name[0] not in "._" and not path.is_dir())
+    if not files:
+        raise ValueError(f"the folder {folder} has no Python file to enter")
+    start = agent.folder if isinstance(agent, Placed) else Path()
+    for path in files:
+        own = path.stem if name is None else f"{name}/{path.stem}"
+        try:
+            yield replace(_python_file(own, AgentFile.at(path), start), in_folder=True)
+        except ValueError as error:
+            yield Entrant(own, path.name, {}, in_folder=True, unreadable=str(error))
+
+
+def _folder_named(agent: object) -> Path | None:
+    """A built-in agent's name means that agent, whatever folders there are."""
+    if isinstance(agent, os.PathLike):
+        path = Path(agent)
+    elif isinstance(agent, str | Placed):
+        spec, start = Placed(agent, Path()) if isinstance(agent, str) else agent
+        if not spec.strip() or spec.strip().lower() in (name for name, _, _ in agent_catalogue()):
+            return None
+        path = start / os.path.expanduser(spec)  # noqa: PTH111 (it never raises)
+    else:
+        return None
+    return path if os.path.isdir(path) else None  # noqa: PTH112 (nor does this, for a spec that is no path)
 
 
 def unused_name(wanted: str, taken: Container[str]) -> str:
@@ -87,13 +119,15 @@ def unused_name(wanted: str, taken: Container[str]) -> str:
 def entrant_of(agent: object) -> Entrant:
     if isinstance(agent, Agent):
         return _built_in(with_options(agent.name, changed_options(agent)), agent)
+    if isinstance(agent, os.PathLike):
+        return _python_file(os.fspath(agent), AgentFile.at(Path(agent).expanduser()), Path())
     if not isinstance(agent, str | Placed):
         return _python_object(agent)
     spec, folder = Placed(agent, Path()) if isinstance(agent, str) else agent
     if names_an_engine(spec):
         return _engine(spec.strip(), folder)
     if names_a_file(spec):
-        return _python_file(spec, folder)
+        return _python_file(spec, AgentFile.read(spec, folder), folder)
     return _built_in(spec.strip(), Agent._located(spec, 0, lambda named: weights_file(named, folder)))
 
 
@@ -119,9 +153,10 @@ def _engine(spec: str, folder: Path) -> Entrant:
     return Entrant(spec, spec, {}, checksum=executable[1], identity=identity, code=command, finishes=True)
 
 
-def _python_file(name: str, folder: Path) -> Entrant:
-    file = AgentFile.read(name, folder)
-    spec = with_options(f"{file.path.name}::{file.class_name}", file.options)
+def _python_file(name: str, file: AgentFile, folder: Path) -> Entrant:
+    spec = with_options(f"{file.path.name}::{file.name}", file.options).replace(
+        "::", "::" if file.name else "", 1
+    )
     options = with_texts(file.options, lambda text: str(Path.home()) + text[1:] if text[:2] == "~/" else text)
     code, needs = replace(file, options=options), Needs(folder.absolute())
     return Entrant(name, spec, _storable(file.options), checksum=file.checksum, code=code, needs=needs)
@@ -129,15 +164,27 @@ def _python_file(name: str, folder: Path) -> Entrant:
 
 def _python_object(agent: object) -> Entrant:
     if not callable(getattr(agent, "act", None)):
-        raise TypeError(f"{agent!r} is no agent: give a spec, or a class or object with a method act(view)")
+        if is_agent_function(agent):
+            return _python_function(agent)
+        raise TypeError(
+            f"{agent!r} is no agent: give a spec, a function of a view, "
+            "or a class or object with a method act(view)"
+        )
     cls, name = agent if isinstance(agent, type) else type(agent), getattr(agent, "name", None)
     return Entrant(
         name=name if isinstance(name, str) else cls.__name__,
         spec=cls.__qualname__,
         options={} if agent is cls else _storable(_options_of(agent)),
-        checksum=_class_checksum(cls),
+        checksum=_source_checksum(cls, vars(cls).values()),
         code=Pickled.of(agent),
     )
+
+
+def _python_function(function: Any) -> Entrant:
+    inner = unwrapped(function)
+    name = getattr(inner, "__name__", "function").strip("<>")
+    options = _storable(getattr(function, "keywords", {}))
+    return Entrant(name, name, options, checksum=_source_checksum(inner, [inner]), code=Pickled.of(function))
 
 
 def _options_of(agent: object) -> dict[str, object]:
@@ -152,11 +199,11 @@ def _options_of(agent: object) -> dict[str, object]:
     }
 
 
-def _class_checksum(cls: type) -> str:
+def _source_checksum(defined: Any, members: Iterable[object]) -> str:
     try:
-        return _digest(inspect.getsource(cls))
+        return _digest(inspect.getsource(defined))
     except (OSError, TypeError):  # typed at a prompt, so only its compiled methods are left
-        methods = [method.__code__ for method in vars(cls).values() if inspect.isfunction(method)]
+        methods = [method.__code__ for method in members if inspect.isfunction(method)]
         constants = [c for code in methods for c in code.co_consts if isinstance(c, int | float | str)]
         return _digest(repr(([(code.co_code, code.co_names) for code in methods], constants)))
 

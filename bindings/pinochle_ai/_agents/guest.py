@@ -24,6 +24,7 @@ from pinochle_ai._agents.pickled import Pickled
 from pinochle_ai._agents.process import ATTEMPTS
 from pinochle_ai._agents.reporting import take_reports
 from pinochle_ai._agents.seeding import Seeder
+from pinochle_ai._agents.shapes import FromFunction, class_of, is_agent_function
 from pinochle_ai._agents.sources import Sources, declared_files, own_modules, resident_megabytes
 from pinochle_ai._common.text import printable
 from pinochle_ai._engine import Action, View, unpacked_views
@@ -79,12 +80,16 @@ class Guest:
             return file.load()
         assert isinstance(code, Pickled)
         code.apply_settings(self._root, self._relocated)
-        loaded, self._options = code.load(self._root, self._relocated), {}
+        loaded, self._options = self._unpickled(code), {}
         module = sys.modules.get((loaded if isinstance(loaded, type) else type(loaded)).__module__)
         self._home = Path(path).parent if (path := getattr(module, "__file__", None)) else Path.cwd()
         if module and module.__name__ in specs.LOADED:
             folder_at(self._home).stay()
         return loaded
+
+    def _unpickled(self, code: Pickled) -> Any:
+        loaded = code.load(self._root, self._relocated)
+        return class_of(loaded) if is_agent_function(loaded) and not hasattr(loaded, "act") else loaded
 
     def _moved(self, path: Path) -> Path:
         return moved(path, self._root)
@@ -98,10 +103,14 @@ class Guest:
         """A new instance, so that no game depends on which games this process has played before."""
         with self._at_the_agents_risk():
             self._seeder.seed(seed)
-            if isinstance(self._loaded, type):
-                self._agent = specs.construct(self._loaded, self._options, seed)
-            elif isinstance(self._code, Pickled):
-                self._agent = self._code.load(self._root, self._relocated)
+            # A function may hold an object, as a method or a closure does.
+            is_class = isinstance(self._loaded, type) and not issubclass(self._loaded, FromFunction)
+            new = (
+                self._unpickled(self._code)
+                if isinstance(self._code, Pickled) and not is_class
+                else self._loaded
+            )
+            self._agent = specs.construct(new, self._options, seed) if isinstance(new, type) else new
 
     def answer(self, views: list[View]) -> Answers:
         """The view of a finished deal is for `finish`."""

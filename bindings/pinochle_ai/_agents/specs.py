@@ -1,4 +1,4 @@
-"""Agents from their specs: built-in ones, and users' classes in Python files."""
+"""Agents from their specs: built-in ones, and users' own in Python files."""
 
 import ast
 import contextlib
@@ -8,12 +8,13 @@ import os
 import sys
 import types
 from collections.abc import Collection, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
 
 from pinochle_ai._agents.folders import Folder, folder_at
+from pinochle_ai._agents.shapes import agents_defined_in, class_of, is_agent_class, is_agent_function
 from pinochle_ai._engine import Agent, has_large_networks, split_options, weights_file
 
 if TYPE_CHECKING:
@@ -24,20 +25,41 @@ LOADED: dict[str, "AgentFile"] = {}
 stubs: Path | None = None  # a folder that is removed after this process, even if that is killed
 
 
-def agent(spec: str, seed: int | None = None) -> Agent | Any:
-    """The agent `name[:option=value,...]`, or your own as `file.py::Class[:option=value,...]`.
+def agent(spec: str, seed: int | None = None, **options: object) -> Agent | Any:
+    """Makes an agent: a built-in one, or your own from a Python file.
 
-    Your class needs `act(view)`. It gets the options as keywords, and `seed` too if it names that parameter.
+    Args:
+        spec: A built-in agent's name, such as "ismcts". Or a file with one agent in it, such as "mine.py", or
+            one of several in a file, as in "mine.py::Cautious". Options may follow, as in
+            "ismcts:root=halving,iterations=2000".
+        seed: Decides its random choices; by default it draws one. Your own agent gets it if it has a
+            parameter `seed`.
+        **options: Further options, which replace any of the same name in the spec.
     """
     if not isinstance(spec, str):
         raise TypeError(f"an agent's spec is text such as 'greedy', not {spec!r}")
     if names_an_engine(spec):
         raise ValueError("an engine plays only in a tournament, a sequential test or an exploit")
     if not names_a_file(spec):
-        return Agent(spec, seed)
+        for name, value in options.items():
+            if _split_options(f"{name}={value}").keys() != {name}:
+                raise ValueError(f"the value of {name} would be read as further options: {value}")
+        return Agent(with_options(spec, options) if options else spec, seed)
     file = AgentFile.read(spec)
+    file = replace(file, options=file.options | _respelled(options, file.options))
     file.folder.hold_methods(file.load())
     return file.make(seed)
+
+
+def spec_of(given: object, function: str) -> str:
+    """For a function that makes the agent again and again, and so cannot take an object."""
+    if isinstance(given, Agent):
+        return with_options(given.name, changed_options(given))
+    if not isinstance(given, str | os.PathLike):
+        raise TypeError(
+            f"{function} takes a spec, not {given!r}; put your agent in a file, and give its name"
+        )
+    return os.fspath(given)
 
 
 def agent_with_weights(weights: str | os.PathLike[str], *, small: bool = False) -> Agent:
@@ -101,26 +123,30 @@ def construct(cls: type, options: Mapping[str, object], seed: int | None) -> Any
 
 @dataclass(frozen=True)
 class AgentFile:
-    """A user's class with its file's text, so that it can be loaded where the file is not."""
+    """A user's agent with its file's text, so that it can be loaded where the file is not."""
 
     path: Path
     source: bytes
-    class_name: str = ""
+    name: str = ""  # of its class or function; none if the file has one agent only
     options: dict[str, object] = field(default_factory=dict)
 
     @classmethod
     def read(cls, spec: str, folder: Path = Path()) -> Self:
         file, separator, rest = spec.rpartition("::")
-        class_name, _, options = rest.partition(":")
-        if not separator or not class_name.strip().isidentifier():
-            raise ValueError(f"{spec!r} names no class; write it as my_agents.py::Cautious")
-        path = folder / Path(file).expanduser()
+        name, _, options = rest.partition(":")
+        if not separator:
+            file, name = name, ""
+        elif not name.strip().isidentifier():
+            raise ValueError(f"{spec!r} names no class or function; write it as my_agents.py::Cautious")
+        values = {key: _option_value(text) for key, text in _split_options(options).items()}
+        return replace(cls.at(folder / Path(file).expanduser()), name=name.strip(), options=values)
+
+    @classmethod
+    def at(cls, path: Path) -> Self:
         try:
-            source = path.read_bytes()
+            return cls(path.parent.resolve() / path.name, path.read_bytes())
         except OSError as error:
             raise ValueError(f"cannot read the agent file {path}: {error.strerror}") from None
-        values = {key: _option_value(text) for key, text in _split_options(options).items()}
-        return cls(path.parent.resolve() / path.name, source, class_name.strip(), values)
 
     @property
     def checksum(self) -> str:
@@ -136,15 +162,26 @@ class AgentFile:
             return construct(cls, self.options, seed)
 
     def load(self) -> type:
-        classes: dict[str, type] = {
-            name: value for name, value in vars(self.module()).items() if is_agent_class(value)
-        }
-        if self.class_name not in classes:
+        module = self.module()
+        own = agents_defined_in(module)
+        if not self.name and len(own) > 1:
             raise ValueError(
-                f"{self.path.name} has no class {self.class_name} with a method act(view); "
-                f"those it has: {', '.join(classes) or 'none'}"
+                f"{self.path.name} has several agents ({', '.join(own)}); "
+                f"name one, as in {self.path.name}::{own[-1]}"
             )
-        return classes[self.class_name]
+        found = vars(module).get(self.name or next(iter(own), ""))
+        if is_agent_function(found):
+            return class_of(found)  # type: ignore[arg-type]
+        if isinstance(found, type) and is_agent_class(found):
+            return found
+        if not self.name:
+            raise ValueError(
+                f"{self.path.name} has no agent: a class with a method act(view), or a function of a view"
+            )
+        raise ValueError(
+            f"{self.path.name} has no function {self.name}, nor such a class with a method act(view); "
+            f"those it has: {', '.join(own) or 'none'}"
+        )
 
     def module(self) -> types.ModuleType:
         # Named by its place and text, so that an edited file runs again.
@@ -179,10 +216,6 @@ def _scratch() -> "TemporaryDirectory[str]":
     from tempfile import TemporaryDirectory
 
     return TemporaryDirectory(prefix="pinochle-")
-
-
-def is_agent_class(value: object) -> bool:
-    return isinstance(value, type) and callable(getattr(value, "act", None))
 
 
 def _split_options(text: str) -> dict[str, str]:

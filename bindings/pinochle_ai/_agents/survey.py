@@ -17,6 +17,8 @@ from pinochle_ai._agents.sources import Sources
 
 def survey(entrant: Entrant, timeout: float, db: Path | None) -> Entrant:
     """With its identity complete. Raises ValueError for an agent that could not play at all."""
+    if entrant.unreadable:
+        raise ValueError(f"cannot start the agent {entrant.name}: {entrant.unreadable}")
     if not entrant.code:
         return entrant
     if isinstance(entrant.code, Command):

@@ -1,1 +1,1 @@
-"""Positions, replays, reviews and what-ifs. docs/analysis.md describes them."""
+"""Positions, replays, reviews and what-ifs. docs/tasks/analysis.md describes them."""

@@ -12,7 +12,7 @@ from pinochle_ai._analysis.moves import STOCK_TRICKS, Move, arranged, moves_of, 
 from pinochle_ai._analysis.review import GRADES, Annotated, Review
 from pinochle_ai._analysis.terminal import figure
 from pinochle_ai._common import pages
-from pinochle_ai._engine import Card, Deal, Match, View, forgotten_in
+from pinochle_ai._engine import Analysis, Card, Deal, Match, View, forgotten_in
 from pinochle_ai._storage.records import SEATS
 
 MOST_DEALS_ON_A_PAGE = 100
@@ -37,8 +37,10 @@ def templates() -> jinja2.Environment:
     return environment
 
 
-def picture(shown: View | Deal | Match) -> str:
-    """A view shows the backs of the cards that its player cannot see."""
+def picture(shown: View | Deal | Match | Analysis) -> str:
+    """For a notebook. A view shows the backs of the cards that its player cannot see."""
+    if isinstance(shown, Analysis):
+        return templates().get_template("analysis.html.jinja").render(analysis=shown)
     if isinstance(shown, View):
         table = table_of([shown], SEATS)
     else:

@@ -38,11 +38,21 @@ Source = str | os.PathLike[str] | Results | Match | Deal | View | Iterable[Deal 
 def decisions(
     deals: Source, *, review: bool | str = False, seed: int = 0, views: bool = False
 ) -> "pandas.DataFrame":
-    """One row for each action of the deals. docs/analysis.md lists the columns.
+    """One row for each action of the deals, as a pandas frame. It needs the extra `data`.
+
+    | Column | Holds |
+    | --- | --- |
+    | `deal`, `trick`, `phase` | when; deals and tricks count from 1 |
+    | `player`, `agent` | who acted, 0 or 1, and their name |
+    | `trump`, `hand`, `led`, `position` | what they saw; `position` is the whole text |
+    | `action`, `choices`, `points` | what they did, of how many legal actions, and what it scored at once |
+    | `final_margin` | their points less the opponent's in that deal, if it was finished |
+    | `best`, `cost`, `win_cost`, `grade` | with `review`; the cost is in points, and in the chance to win |
+    | `cost_error`, `win_cost_error` | half of their 95% intervals |
 
     Args:
-        deals: A file that `pinochle replay` reads, a tournament's `Results`, a `Match`, deals, or views.
-            A record or a view gives the rows of its player alone.
+        deals: A file that `pinochle replay` reads, a tournament's `Results`, a `Match`, deals, or views. A
+            record or a view gives the rows of its player alone.
         review: Adds the best action and the cost of the one taken. True, or the spec of a search to ask.
         seed: Decides the review's worlds.
         views: Adds each row's `view` and its `legal_actions`, as objects.

@@ -1,4 +1,4 @@
-"""The opponents that a person can choose by name. docs/table.md gives their strength."""
+"""The opponents that a person can choose by name. docs/tasks/table.md gives their strength."""
 
 LEVELS = {
     "beginner": "ismcts:iterations=30,solver=off",

@@ -1,4 +1,9 @@
-"""A match against a person as a file: an export's JSON Lines, with the seed that deals the rest."""
+"""A match against a person as a file, which is rewritten after every action.
+
+It is JSON Lines with an export's `format` (1), `rules`, `agents`, `cheats`, `dealer`, `scores`, `deck`,
+`actions`, `final_scores` and `winner`, and as text the match's `seed`, which deals the rest. The last deal
+may be unfinished, with null `final_scores`.
+"""
 
 import json
 from collections.abc import Mapping

@@ -7,7 +7,8 @@ from functools import partial
 from statistics import fmean
 from typing import Any, NamedTuple, cast
 
-from pinochle_ai._agents.specs import AgentFile, construct, is_agent_class, names_a_file
+from pinochle_ai._agents.shapes import class_of, is_agent_class, is_agent_function
+from pinochle_ai._agents.specs import AgentFile, construct, names_a_file
 from pinochle_ai._agents.specs import agent as agent_of
 from pinochle_ai._common.intervals import SWING, Interval, mean_of
 from pinochle_ai._common.numbers import whole_number
@@ -24,15 +25,28 @@ _ActionLike = Action | Card | int | str
 
 @dataclass(frozen=True)
 class WhatIf:
-    """What an action gains over another for its player, with 95% intervals."""
+    """What an action gains over another, for the player who takes it.
 
-    gain: float  # in the deal's margin of points
+    Attributes:
+        gain: In points of the deal's final margin. A deal stops when a player reaches the target, so near it
+            read `win_gain`.
+        gain_interval: Its 95% interval, as (low, high). For one position it is over the worlds. For several
+            it is over the positions, which it takes to be independent, so take few from each deal.
+        win_gain: In the chance to win the match, from -1 to 1.
+        win_gain_interval: Its 95% interval.
+        points: The mean final margin after each of the two actions.
+        worlds: The number of worlds, of all the positions together.
+        instead_of: The other action, for each position.
+        gains: The gain in points, for each position. All weigh the same in `gain`.
+    """
+
+    gain: float
     gain_interval: Interval
-    win_gain: float  # in the chance to win the match
+    win_gain: float
     win_gain_interval: Interval
-    points: tuple[float, float]  # the mean final margin after each of the two
-    worlds: int  # of all the positions together
-    instead_of: tuple[Action, ...] = ()  # by position, as is the next
+    points: tuple[float, float]
+    worlds: int
+    instead_of: tuple[Action, ...] = ()
     gains: tuple[float, ...] = ()
 
 
@@ -63,18 +77,22 @@ def what_if(
 ) -> WhatIf:
     """Forces `action`, and then `instead_of`, in the same worlds, and lets agents finish the deal.
 
+    Each player draws the same cards after both actions, whoever wins the tricks, which cancels much luck.
+
     Args:
         view: A position, or a list of them to pool. A `Deal` keeps both hands, and shuffles the stock.
         action: One for all the positions, or one for each.
         instead_of: The same. By default, what `champion` would play for points if `action` were barred.
-        agent: Plays on for the player to act, and sees only what that player may know. A spec, an
-            `Agent`, a class that is made anew for each playout, or an object that plays them all.
+        agent: Plays on for the player to act, and sees only what that player may know. A spec, an `Agent`, a
+            function, a class that is made anew for each playout, or an object that plays them all. Your own
+            runs in this process, is first asked in mid-deal, and gets no `finish`.
         opponent: Plays the other side; by default the same agent.
-        worlds: How many for each position; by default 1,000 in all, and at least 10 each. Or deals that
-            fit the view, and for a list of views a list of those for each.
-        inference: Deals the unseen cards by what the opponent's play says of their hand, not uniformly.
+        worlds: How many for each position; by default 1,000 in all, and at least 10 each. Or deals that fit
+            the view, and for a list of views a list of those for each.
+        inference: Deals the unseen cards by what the opponent's play says of their hand, not uniformly. The
+            worlds of one inference are not independent, so the interval is then over 16 inferences.
         seed: Decides the worlds and the agents' luck.
-        luck: Takes the luck of the draws out of the points, which narrows their interval.
+        luck: Takes the luck of the draws out of the points, which narrows their interval. It needs a history.
     """
     is_list = _is_list(view)
     starts: list[Any] = list(cast(Iterable[Any], view)) if is_list else [view]
@@ -194,6 +212,9 @@ def _side(agent: object) -> Agent | Callable[[int], object]:
         return partial(construct, agent, {})
     if callable(getattr(agent, "act", None)):
         return lambda _: agent
+    if callable(agent) and is_agent_function(agent):
+        return partial(construct, class_of(agent), {})
     raise TypeError(
-        f"an agent is a spec such as 'policy', or a class or object with act(view), not {agent!r}"
+        f"an agent is a spec such as 'policy', a function of a view, "
+        f"or a class or object with act(view), not {agent!r}"
     )

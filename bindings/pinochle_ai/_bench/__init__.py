@@ -1,4 +1,10 @@
-"""The speed of this build on this machine, and a signature of the work that was timed."""
+"""The speed of this build on this machine, and a signature of the work that was timed.
+
+A saved run is JSON with the `format`, `version`, `cpu` and `instruction_set`; the build's `commit`,
+`compiler` and `flags`; the best rates `per_second`, and every one in `rounds`; `thread_scaling`,
+`tree_bytes`, `peak_bytes` and the `signature`. It may have `ratios` to another saved run, or a `comparison`
+with each row's `ratio`, `interval` and `verdict`.
+"""
 
 import json
 import platform

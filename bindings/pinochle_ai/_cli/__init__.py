@@ -1,5 +1,6 @@
 """The `pinochle` command. Each subcommand is the `command` of the module with its name."""
 
+import difflib
 import importlib
 import warnings
 from typing import Any
@@ -18,7 +19,8 @@ _COMMANDS = {
     "exploit": "Find how much an agent can be made to lose, at least.",
     "train": "Train the networks by self-play.",
     "analyse": "Rank the actions of a typed position, or of a stored deal's moment.",
-    "replay": "Print stored deals, review them, or write a page to step through.",
+    "replay": "Print stored deals, or write a page to step through.",
+    "review": "Find the mistakes in stored deals, and what each cost.",
     "play": "Play a match against an agent, with hints.",
     "serve": "Play, record and explore games in a browser.",
     "engine": "Play an agent as an engine, or check someone's engine.",
@@ -40,6 +42,14 @@ class _Commands(click.Group):
             return None
         command: click.Command = importlib.import_module(f"{__name__}.{cmd_name}").command
         return command
+
+    def resolve_command(
+        self, ctx: click.Context, args: list[str]
+    ) -> tuple[str | None, click.Command | None, list[str]]:
+        if args[0] not in _COMMANDS and not args[0].startswith("-") and not ctx.resilient_parsing:
+            nearest = difflib.get_close_matches(args[0].lower(), _COMMANDS, 1)
+            ctx.fail(f"No such command {args[0]!r}." + "".join(f" Did you mean {one!r}?" for one in nearest))
+        return super().resolve_command(ctx, args)
 
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
         with formatter.section("Commands"):

@@ -22,13 +22,20 @@ _JSON_FORMAT = 1
 
 @click.command("analyse")
 @click.argument("position", nargs=-1, required=True)
-@click.option("--at", metavar="MOMENT", help="Of a stored deal: 7 or 7:lead, 7:reply, 7:meld.")
+@click.option(
+    "--at", metavar="MOMENT", help="Of a stored deal: 7 or 7:lead, 7:reply, 7:meld, or after a dix 7:meld2."
+)
 @click.option(
     "--deal",
     type=click.IntRange(1),
     help="Which stored deal, counted from 1.  [default: 1; without --at, the last]",
 )
-@click.option("--by", type=click.Choice(["points", "match"], case_sensitive=False), default="points")
+@click.option(
+    "--by",
+    type=click.Choice(["points", "match"], case_sensitive=False),
+    default="points",
+    help="What the actions are ranked by.",
+)
 @click.option(
     "--agent", default=appraisal.ANALYST, help=f"Searches {appraisal.SEARCHES} times for each figure."
 )
@@ -51,6 +58,10 @@ def command(
       led=QS  turn=meld  gone=9D JC  scores=120,80  won=10,5  dealer=me  rules=classic
       melds=marriage:H  their-melds=kings(KC KD) exchange(AH)  their-hand=AS  trump=H
       trick=7 or stock=11, if you have forgotten some of the cards that are gone
+
+    --json prints `format` (1), `position`, `agent`, `cheats`, `by`, and `actions` with `points`, `win` and
+    `behind`, each with its `_interval`. Then come `melds` and `concealed`, or in the playoff `line`. With
+    forgotten cards there is their number, `forgotten`, and no `line`.
     """
     source, cheats = " ".join(position), appraisal.searcher(agent).cheats
     if at is not None:

@@ -1,24 +1,13 @@
-from contextlib import ExitStack, closing
+from contextlib import nullcontext
 from pathlib import Path
 
 import click
 
 from pinochle_ai._cli import _options
-from pinochle_ai._common.files import replacing
-from pinochle_ai._common.numbers import cores
 from pinochle_ai._common.pages import PAGE_START
-from pinochle_ai._common.progress import progress_bar
 from pinochle_ai._common.text import printable
-from pinochle_ai._storage.configs import MOST_PAIRS
-from pinochle_ai._storage.merged import merged
-from pinochle_ai._storage.store import Store
-from pinochle_ai._tournaments.games.luck import add_luck
-from pinochle_ai._tournaments.reports import paper
-from pinochle_ai._tournaments.reports.report import render
-from pinochle_ai._tournaments.statistics.findings import Findings
-
-_TEXTS = {"html": render, "htm": render, "tex": paper.latex, "md": paper.markdown}
-_FIGURES = ("svg", "pdf")
+from pinochle_ai._tournaments.api import load_results
+from pinochle_ai._tournaments.reports.writing import kind_of_report
 
 
 @click.command("report")
@@ -34,25 +23,12 @@ def command(dbs: tuple[Path, ...], to: Path | None, luck: bool, anchor: str | No
     """Write a report of the tournament in DB, or of several together."""
     ours = b"" if to else PAGE_START % b""
     to = to or dbs[0].with_suffix(".html")
-    if (kind := to.suffix.lower().removeprefix(".")) not in (*_TEXTS, *_FIGURES):
-        raise ValueError(f"the report's name must end in .html, .tex, .md, .svg or .pdf; got {to}")
-    with ExitStack() as stack:
-        stores = [stack.enter_context(closing(Store(db))) for db in dbs]
-        for store in stores if luck else ():
-            with _options.resumable(store.path), progress_bar() as bar:
-                add_luck(store, MOST_PAIRS, cores(), bar)
-        whole = stack.enter_context(closing(merged(stores))) if len(stores) > 1 else stores[0]
-        findings = Findings.read(whole, MOST_PAIRS, anchor)
-    if not findings.played:
-        raise ValueError(f"{dbs[0]} holds no finished pair yet")
-    read = next((db for db in dbs if to.exists() and to.samefile(db)), None)
-    with replacing(to, source=read, ours=ours) as draft:
-        if kind in _FIGURES:
-            paper.draw(findings, draft, kind)
-        else:
-            draft.write_text(_TEXTS[kind](findings), encoding="utf-8")
-    rated = {rating.agent for rating in findings.ratings}
-    if apart := sorted({name for one in findings.played.values() for name in (one.a, one.b)} - rated):
+    kind_of_report(to)  # before any slow work
+    with _options.resumable(dbs[0]) if luck else nullcontext():
+        results = load_results(*dbs, anchor=anchor, luck=luck, progress=True)
+    results._report(to, ours)
+    rated = {rating.agent for rating in results.ratings}
+    if apart := sorted({name for one in results.pairings for name in (one.a, one.b)} - rated):
         click.echo(
             printable(f"No games link these to the anchor, so they have no rating: {', '.join(apart)}"),
             err=True,

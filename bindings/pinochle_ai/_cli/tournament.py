@@ -20,14 +20,18 @@ from pinochle_ai._tournaments.reports import tables
     type=_options.FILE,
     help="One deck to a line, or stored deals. By default each is then played as a single deal.",
 )
+@click.option(
+    "--skip-broken", is_flag=True, help="Play on without the agents that cannot start, and name each."
+)
 @_options.anchor
 @_options.playing()
 @click.pass_context
 def command(context: click.Context, /, config: Path | None, as_json: bool, **settings: Any) -> None:
     """Play mirrored pairs of games (the same decks, seats swapped) between each two AGENTS.
 
-    An agent is name[:option=value,...], as listed by `pinochle agents`, your own class as
-    my_agents.py::Cautious, or any program as engine:cmd=./mybot.
+    An agent is name[:option=value,...], as listed by `pinochle agents`; your own as mine.py, or
+    as mine.py::Cautious if the file has several; a folder of such files; or any program as
+    engine:cmd=./mybot.
     """
     if any(agent.lower().endswith(".toml") for agent in settings["agents"]):
         raise click.UsageError("a TOML file goes after --config")
@@ -44,4 +48,4 @@ def command(context: click.Context, /, config: Path | None, as_json: bool, **set
     if as_json:
         _options.print_json(results.to_dict())
     else:
-        tables.show(tables.summary(results._findings))
+        tables.show(tables.summary(results._findings, results.skipped))

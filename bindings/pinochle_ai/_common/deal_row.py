@@ -6,7 +6,7 @@ from pinochle_ai._engine import Deal, Rules, replayed_deal
 
 
 class DealRow(NamedTuple):
-    """A name that ends in a number is that seat's. docs/formats.md describes the fields."""
+    """A name that ends in a number is that seat's. `_storage.export` describes the fields."""
 
     dealer: int
     scores_0: int

@@ -1,4 +1,4 @@
-"""95% intervals, kept honest for small and one-sided samples. docs/tournaments.md gives the methods."""
+"""95% intervals, kept honest for small and one-sided samples."""
 
 import math
 from collections import Counter

@@ -16,7 +16,12 @@ _MOST_SECONDS_BETWEEN_LINES = 300
 
 
 @contextmanager
-def progress_bar(unit: str = "pairs", note: Callable[[], str] = str) -> Iterator[Progress]:
+def progress_bar(
+    unit: str = "pairs", note: Callable[[], str] = str, *, shown: bool = True
+) -> Iterator[Progress]:
+    if not shown:
+        yield lambda *_: None
+        return
     from rich import progress  # which workers have no use for
     from rich.console import Console
 

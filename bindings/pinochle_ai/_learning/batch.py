@@ -14,20 +14,33 @@ _PICKLE_FORMAT = 2
 
 
 class _Fields(NamedTuple):
-    observations: NDArray[np.int16]  # for the player to act; see docs/environments.md
-    legal: NDArray[np.bool_]  # by action id
-    players: NDArray[np.int8]  # who acts next
-    rewards: NDArray[np.int32]  # the points that players 0 and 1 have just tallied
+    observations: NDArray[np.int16]
+    legal: NDArray[np.bool_]
+    players: NDArray[np.int8]
+    rewards: NDArray[np.int32]
     done: NDArray[np.bool_]
 
 
 class Step(_Fields):
-    """One row for each deal. Where `done` is set, all that is for the player to act shows the next deal.
+    """What a `BatchEnv` shows, with a row for each deal. It unpacks as its first five attributes.
 
-    It unpacks as `observations, legal, players, rewards, done`. The rest are attributes alone.
+    Where `done` is set, all that is for the player to act already shows the next deal. The arrays are new at
+    each step.
+
+    Attributes:
+        observations: (size, 352): what the player to act knows, as from `View.observation`.
+        legal: (size, 42): whether each action is legal for them.
+        players: Who that is, 0 or 1. A player often acts twice or more in a row.
+        rewards: (size, 2): the points that players 0 and 1 have just added to their scores. A turned dix
+            comes with a deal's first step.
+        done: Whether the deal has just ended.
+        winners: Who has just won the match, or -1.
+        events: (size, 87, 2), as from `View.events`, or None without `events=True`.
+        hidden: (size, 24): the copies of each card that the other player conceals, or None without
+            `hidden=True`.
     """
 
-    winners: NDArray[np.int8]  # who has just won the match, or -1
+    winners: NDArray[np.int8]
     events: NDArray[np.int8] | None
     hidden: NDArray[np.int16] | None
     _endings: NDArray[np.int16]
@@ -49,12 +62,15 @@ def _step(fields: tuple[Any, ...], *more: Any) -> Step:
 class BatchEnv:
     """`size` deals side by side. When one ends, the next takes its place.
 
+    A pickle of it goes on exactly where it was.
+
     Args:
-        size: The number of rows.
+        size: The number of rows, up to a million.
         rules: `Rules` or their spec.
         events: Give each step the history of the player to act, as `step.events`.
         hidden: Give each step the cards that the other player conceals, as `step.hidden`, for a critic.
-        opponent: A built-in agent or its spec, to play seat 1. Each step is then player 0's.
+        opponent: A built-in agent or its spec, to play seat 1. Each step is then player 0's, and the two deal
+            in turn. Without one you play both seats, and player 1 deals.
         decks: Deal these in turn, and then again, instead of shuffling.
         scores: Start each deal from these two, or each row's from its own two, and play to the target.
             Without them a deal starts from 0-0 and is played out.

@@ -13,11 +13,17 @@ from pinochle_ai._engine import Deal, Rules, View
 
 
 class Observed(NamedTuple):
-    """A row for each view."""
+    """Views as arrays, with a row for each.
 
-    observations: NDArray[np.int16]  # (n, 352)
-    legal: NDArray[np.bool_]  # (n, 42)
-    events: NDArray[np.int8]  # (n, 87, 2)
+    Attributes:
+        observations: (n, 352), as from `View.observation`.
+        legal: (n, 42): whether each action is legal.
+        events: (n, 87, 2), as from `View.events`.
+    """
+
+    observations: NDArray[np.int16]
+    legal: NDArray[np.bool_]
+    events: NDArray[np.int8]
 
 
 def observe(views: Iterable[View]) -> Observed:

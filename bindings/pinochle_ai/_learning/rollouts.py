@@ -26,10 +26,10 @@ def rollouts(
 
     Args:
         worlds: Deals, as from `view.worlds()`. They are not changed, and need not fit one view.
-        actions: Each must be legal in every world. Without any, the worlds are played on as they stand,
-            and the result is (worlds,).
-        how: Who plays both sides: "random", "greedy", "policy" or "network". The last two leave the
-            playoff to `greedy`.
+        actions: Each must be legal in every world. Without any, the worlds are played on as they stand, and
+            the result is (worlds,).
+        how: Who plays both sides: "random", "greedy", "policy" or "network". The last two leave the playoff
+            to `greedy`.
         seed: Decides the random choices, which are the same along a row.
         solver: Plays the playoff exactly instead.
         weights: For "policy" and "network": a file, or shipped weights by name.

@@ -1,4 +1,4 @@
-"""A search that your own loop drives. docs/extending.md walks through it."""
+"""A search that your own loop drives. docs/tasks/own-search.md walks through it."""
 
 import ctypes
 import os
@@ -31,15 +31,19 @@ class Search:
     """ISMCTS on one view or many, a batch at a time: `select` leaves, value them as you like, and `backup`.
 
     Args:
-        view: Of the player to act, or a list of such views. Each is a root, whose result does not depend
-            on the others.
+        view: Of the player to act, or a list of such views. Each is a root, whose result does not depend on
+            the others. There may be 100,000.
         spec: `ismcts` with its options for the root, the tree and the worlds. `iterations` is each root's
-            budget. Under `root=select` there is none unless you name it.
+            budget. Under `root=select` there is none unless you name it. It takes `root`, `considered`,
+            `iterations`, `selection`, `exploration`, `objective`, `memory`, `expand`, `depth`, `enumerate`,
+            `inference`, `particles`, `prior` and `weights`. Your loop decides the rest.
         seed: The same seed and the same calls give the same search.
         worlds: Deals that fit the view, to search in instead of sampled ones. For many views, a list each.
         weights: How often each of those worlds should come.
         selection: A rule of your own, as a Numba `cfunc` or a ctypes function: from a child's mean, visits,
-            availability, the log of that, prior and variance to its score, all doubles.
+            availability, the log of that, prior and variance to its score, all doubles. The mean is in
+            points. Each action is tried once before the rule is asked, unless the spec has `selection=puct`:
+            an untried action then has no visits and its siblings' mean. A score of NaN never wins.
     """
 
     def __init__(
@@ -83,12 +87,17 @@ class Search:
         """Descends up to `count` times from each root, away from the leaves that wait for a value.
 
         Under `halving` and `gumbel` a root stops at the end of its round. Once its budget is spent it
-        gives no leaves.
+        gives no leaves. One call may give 4,000,000.
+
+        Under `gumbel`, and under `selection=puct` with `root=select`, the first leaf is the root itself, so
+        that you can give it a prior. With `prior=on` the shipped policy gives the priors instead.
 
         Args:
             actions: In place of a count, the root action of each leaf.
             worlds: The place of each leaf's world, among those that the search was given for its root.
-            roots: The place of each leaf's root, if there are several.
+            roots: The place of each leaf's root, if there are several. Whichever of `actions` and `worlds`
+                you leave out, the search chooses. An action's first visit to a world has the same luck as any
+                other action's first, and so on.
         """
         if (count is None) == (actions is None and worlds is None and roots is None):
             raise TypeError("select takes a count, or else the leaves' actions, worlds or roots")
@@ -107,7 +116,7 @@ class Search:
         """Takes each leaf's player's margin to come, and for PUCT or Gumbel an (n, 42) array of chances.
 
         Returns what each leaf then means for its root's player: their margin to come from the root, or
-        under `objective=match` their chance to win.
+        under `objective=match` their chance to win. A wrong shape or a NaN raises, and changes nothing.
         """
         if self.leaves is None:
             raise ValueError("no leaves wait for a backup: call select() first")

@@ -3,7 +3,6 @@
 import os
 import secrets
 from collections.abc import Iterator
-from contextlib import nullcontext
 from dataclasses import dataclass, fields
 from pathlib import Path
 from typing import overload
@@ -23,20 +22,39 @@ _MOST_DEALS_AT_ONCE = 100_000  # which take 8 GB
 
 @dataclass(frozen=True, eq=False, repr=False)
 class SelfPlay:
-    """A row for each action, in the order of play, from the side of the player who took it."""
+    """A row for each action, in the order of play, from the side of the player who took it.
+
+    A forced action is not searched, and `random`, `greedy`, `policy` and `network` search none. Such a row
+    has all of its `policy` on the action, and only NaN in `values`.
+
+    Attributes:
+        observations: (n, 352), as from `View.observation`.
+        events: (n, 87, 2), as from `View.events`.
+        legal: (n, 42): whether each action was legal.
+        hidden: (n, 24): the copies of each card that the opponent really concealed.
+        actions: The id of the action taken.
+        policy: (n, 42): the search's chance for each action, as in `Analysis.policy`.
+        values: (n, 42): each action's margin to come, in points, as in `Analysis.values`.
+        to_come: The margin that really came, in points.
+        players: Who acted, 0 or 1.
+        deals: The deal's number, from 0. Split data by it, as the rows of one deal share their result.
+        spec: The agent, with every option.
+        rules: The rules' spec.
+        seed: The seed that was given, or else drawn.
+    """
 
     __module__ = "pinochle_ai"  # so that its pickles outlast any move of this file
 
-    observations: NDArray[np.int16]  # (n, 352)
-    events: NDArray[np.int8]  # (n, 87, 2)
-    legal: NDArray[np.bool_]  # (n, 42)
-    hidden: NDArray[np.int16]  # (n, 24): the cards that the opponent really concealed
-    actions: NDArray[np.int64]  # the id of the action taken
-    policy: NDArray[np.float32]  # (n, 42), as an analysis has it
-    values: NDArray[np.float32]  # (n, 42), the same. All NaN where there was no search
-    to_come: NDArray[np.float32]  # the margin that really came
+    observations: NDArray[np.int16]
+    events: NDArray[np.int8]
+    legal: NDArray[np.bool_]
+    hidden: NDArray[np.int16]
+    actions: NDArray[np.int64]
+    policy: NDArray[np.float32]
+    values: NDArray[np.float32]
+    to_come: NDArray[np.float32]
     players: NDArray[np.int8]
-    deals: NDArray[np.int64]  # the deal's number, from 0
+    deals: NDArray[np.int64]
     spec: str
     rules: str
     seed: int
@@ -45,7 +63,7 @@ class SelfPlay:
         return len(self.actions)
 
     def save(self, path: str | os.PathLike[str]) -> None:
-        """As a compressed .npz file, which `numpy.load` reads."""
+        """Writes every attribute by its name, and a `format` of 1, as a compressed .npz file."""
         contents = {field.name: getattr(self, field.name) for field in fields(self)}
         contents |= {"format": _FORMAT, "seed": np.uint64(self.seed)}
         with replacing(Path(path).expanduser()) as draft, draft.open("wb") as file:
@@ -106,7 +124,7 @@ def self_play(
     threads = cores() if workers is None else whole_number("workers", workers, 1, 1024)
 
     def chunks() -> Iterator[SelfPlay]:
-        with progress_bar("deals") if progress else nullcontext(lambda *_: None) as show:
+        with progress_bar("deals", shown=progress) as show:
             for first in range(0, total, size):
 
                 def tell(done: int, before: int = first) -> None:

@@ -18,21 +18,31 @@ _SHOWN = (5, 3, 2, 1)
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Tree:
-    """Arrays by node, breadth first. The root is node 0, with -1 for its parent and its action."""
+    """A copy of a search's tree, as arrays by node, breadth first. A notebook draws its main branches.
+
+    Attributes:
+        parent: The node above. The root is node 0, and has -1.
+        action: The id of the action that leads to the node, or -1 at the root.
+        player: Who took that action. At the root, the searcher.
+        visits: How often it was chosen.
+        availability: The visits to the parent in which the action was legal.
+        mean: That player's final margin in points, or under `objective=match` their chance to win.
+        prior: The action's prior chance, or NaN where none was given.
+    """
 
     parent: NDArray[np.int32]
-    action: NDArray[np.int32]  # its id
-    player: NDArray[np.int32]  # who took that action; at the root, the searcher
+    action: NDArray[np.int32]
+    player: NDArray[np.int32]
     visits: NDArray[np.int64]
-    availability: NDArray[np.int64]  # the parent's visits in which the action was legal
-    mean: NDArray[np.float64]  # that player's final margin in points, or their chance to win the match
-    prior: NDArray[np.float64]  # NaN where none was given
+    availability: NDArray[np.int64]
+    mean: NDArray[np.float64]
+    prior: NDArray[np.float64]
 
     def __len__(self) -> int:
         return len(self.parent)
 
     def children(self, node: int = 0) -> list[int]:
-        """The most visited first."""
+        """The nodes just below this one, the most visited first."""
         first, end = np.searchsorted(self.parent, [node, node + 1])
         own = np.arange(first, end)
         return list(own[np.lexsort((-self.mean[own], -self.visits[own]))].tolist())

@@ -1,4 +1,13 @@
-"""Stored deals, checked by playing them again."""
+"""Reading deals from a record, a tournament's database, an export or a saved match.
+
+A file's kind is told by its first bytes, or else by its name: `.json`, `.jsonl` and `.ndjson` are JSON,
+`.csv` and `.tsv` are CSV, and any other is a record. Deals count from 1 in the file's order. Only `deck` and
+`actions` are required. Each deal is played again, and one whose actions are illegal or miss its
+`final_scores` is refused with its line.
+
+A CSV may have a byte order mark, UTF-16, semicolons, tabs, title rows and a spreadsheet's numbers. A line may
+have 65,536 characters. JSON that is indented or in an array may have 16 million.
+"""
 
 import re
 from collections.abc import Iterator, Mapping

@@ -1,6 +1,27 @@
-"""A tournament's tables, which docs/formats.md describes.
+"""A tournament's database: SQLite, with the `application_id` PINO. A deal takes about 500 bytes.
 
-A pairing's pairs are stored whole and in order, so their number says where to resume.
+| Table | A row holds |
+| --- | --- |
+| `config` | `json`: the settings, `rules` and `agents` of `Results.to_dict`, and a test's hypotheses |
+| `pairings` | a `pairing`'s number, and the names `a` and `b` |
+| `runs` | one command's time `started`, its `seconds`, `workers`, and its `instruction_set` |
+| `pairs` | a pair's `seed` for `pa.Match`, as text; a's `half_wins` (0 to 4) and `margin`; and see below |
+| `deals` | an export's columns from `pairing` on |
+| `forfeits` | the `seat` at fault, the `reason`, and the broken deal with its `actions` so far |
+| `luck` | a's luck in a pair, in `points`, once it has been worked out |
+| `searches` | a search's `moves`, `iterations`, `seconds` and `processor_seconds` in a pair; `side` 0 is a |
+
+A row of `pairs` also says whether a game was `forfeited`, and has its `deals` and each agent's points,
+`seconds` and `actions`. A pairing's pairs are stored whole and in order, so their number says where to
+resume. More agents renumber the pairings, to what they would be had all been there from the start. Version 1
+lacks the last two tables, and gains them with its next write.
+
+Every reader checks the file's length, the configuration, and that the pairs are complete and add up. An
+export or a replay also replays each deal, and a resume runs SQLite's `quick_check`.
+
+The disk must have working locks. After a crash, keep a `-journal` file with its database until the next
+command has opened them. A process that has it open must not also open it as a plain file, as closing that
+drops SQLite's locks. Two runs on one file are safe, but both play the same pairs.
 """
 
 import os

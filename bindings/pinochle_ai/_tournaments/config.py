@@ -35,10 +35,11 @@ _KEYS: dict[str, tuple[tuple[type, ...], str]] = {
     "db": ((str,), "a file's name"),
     "luck": ((bool,), "true or false"),
     "decks": ((str,), "a file's name"),
+    "skip_broken": ((bool,), "true or false"),
     "workers": ((int,), "a whole number"),
     "scheduler": ((str,), "an address"),
 }
-_ALSO_NAMES = {"luck", "decks"}  # which format 1 allows for agents
+_ALSO_NAMES = {"luck", "decks", "skip_broken"}  # which format 1 allows for agents
 
 
 def read_config(path: Path) -> dict[str, Any]:

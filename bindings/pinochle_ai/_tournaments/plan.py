@@ -78,14 +78,38 @@ class Plan:
         entrants = enter(agents)
         refuse_luck_for_cheats(entrant.description() for entrant in entrants if luck)
         for entrant in entrants:
-            if not entrant.code:
+            if not entrant.code and not entrant.unreadable:
                 warn_of_other_rules(entrant.built_in(), rules)
         return cls(entrants, conditions, whole_number("seed", seed, 0, 2**64 - 1), bool(gauntlet), decks)
 
+    def of_two(self) -> Self:
+        if len(self.entrants) != 2:
+            raise ValueError("this takes two single agents, and no folder of them")
+        return self
+
     def surveyed(self, db: str | os.PathLike[str] | None) -> Self:
-        path = None if db is None else Path(db)
+        """Raises ValueError, which names every agent that cannot start."""
+        plan, broken = self.without_broken(db)
+        if broken:
+            hint = ["With --skip-broken (skip_broken=True) the others play on."] * (len(plan.entrants) > 1)
+            raise ValueError("\n".join([*broken.values(), *hint]))
+        return plan
+
+    def without_broken(self, db: str | os.PathLike[str] | None) -> tuple[Self, dict[str, str]]:
+        """The agents that can start, surveyed; and by name, why the others cannot."""
+        entrants, broken = [], {}
+        for entrant in self.entrants:
+            try:
+                entrants.append(survey(entrant, self.conditions.timeout, None if db is None else Path(db)))
+            except ValueError as error:
+                broken[entrant.name] = str(error)
+        return replace(self, entrants=tuple(entrants)), broken
+
+    def following(self, stored: Sequence[str]) -> Self:
+        """With the stored agents first, so that one that comes late or is mended extends the run."""
+        places = {name: place for place, name in enumerate(stored)}
         return replace(
-            self, entrants=tuple(survey(one, self.conditions.timeout, path) for one in self.entrants)
+            self, entrants=tuple(sorted(self.entrants, key=lambda one: places.get(one.name, len(places))))
         )
 
     def among_first(self, agents: int) -> Self:

@@ -1,10 +1,27 @@
 """The values that tuning may give an option."""
 
 import math
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from typing import Any, Self
 
 _FORMS = "option=LOW..HIGH, option=LOW..HIGH:log or option=A/B/C"
+
+
+def range_texts(vary: Mapping[str, Any] | Iterable[str]) -> list[str]:
+    """As the command takes them."""
+
+    def text(values: object) -> str:
+        if isinstance(values, tuple) and len(values) == 2:
+            return "{}..{}".format(*values)
+        return "/".join(map(str, values)) if isinstance(values, list | tuple | range) else str(values)
+
+    if isinstance(vary, Mapping):
+        vary = [f"{option}={text(values)}" for option, values in vary.items()]
+    texts = [vary] if isinstance(vary, str) else list(vary)
+    if not texts or not all(isinstance(one, str) for one in texts):
+        raise ValueError(f"vary must name an option at least, as in {{'tempo': (0, 40)}}; got {vary!r}")
+    return texts
 
 
 @dataclass(frozen=True)

@@ -1,4 +1,23 @@
-"""Whether a user's agent still plays as it did: it is asked again for its moves in some stored games."""
+"""Whether the agents of a stored run are still the same. A resume makes two checks.
+
+The first compares what they are made of:
+
+- A built-in agent is known by its options, its weights' checksum, and a version that rises when a release
+  changes its moves.
+- An agent from a file is known by the file's text and its options, and a class, function or object by its
+  text. An object's options are its attributes that have the names of its constructor's parameters, where
+  those are plain data or built-in agents. Any Python agent is also known by your modules that it imports, and
+  by its `uses_files`.
+- An engine is known by its command, its executable, its `version` and its scripts. Those are the arguments
+  that name a file ending in `.py`, `.js`, `.mjs`, `.ts`, `.rb`, `.pl`, `.php`, `.lua`, `.r`, `.jl`, `.sh`,
+  `.jar` or `.dll`.
+
+The second asks each Python agent and engine for its moves again, in up to 10,000 moves or 5 seconds of the
+stored games. One that moves differently is refused, whatever the cause. But if it does not repeat its own
+answers either, as with a clock or entropy of its own, the run resumes on the first check alone and says so.
+The same goes for an `act_batch` whose answers depend on the rest of the batch. Give an object's own random
+generator a seed, or its state counts as a change. Forfeited deals are not played again.
+"""
 
 import itertools
 import math

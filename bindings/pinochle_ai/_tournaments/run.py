@@ -54,8 +54,7 @@ def opened(
     scheduler: str | None = None,
     test: SequentialTest | None = None,
 ) -> Iterator[Run]:
-    """Refuses a file of other agents or settings before anything is written to it."""
-    plan = plan.surveyed(db)
+    """The plan must be surveyed. A file of other agents or settings is refused before it is written to."""
     with ExitStack() as stack:
         pool = stack.enter_context(open_pool(workers, scheduler))
         # The hypotheses are stored too: error rates do not survive moving them after a look at the games.

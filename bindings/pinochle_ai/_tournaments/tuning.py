@@ -2,6 +2,18 @@
 
 The best of many noisy trials looks better than it is. So the leading trials play again on other decks to
 choose the winner, and the winner's reported strength comes from a third set that chose nothing.
+
+The database is SQLite, with the `application_id` PINT:
+
+| Table | A row holds |
+| --- | --- |
+| `config` | `json`: as for a tournament, with the `ranges`, a trial's `pairs`, and any `files`' checksums |
+| `trials` | a `trial`'s number, and its `options` as JSON |
+| `measurements` | `options`, a `seed` and a number of `pairs`, with their `result`: a pairing, as JSON |
+| `sample` | the `options` and `seed` of one measurement, and its first 128 `pairs`, to check a resume by |
+
+Version 1 lacks the last table, and gains it with its next measurement. A result that has `forfeits` but no
+`forfeited` is measured again.
 """
 
 import json

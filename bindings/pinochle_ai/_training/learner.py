@@ -1,9 +1,11 @@
-"""How the large networks learn: the whole algorithm. docs/learning.md explains it.
+"""How the large networks learn: the whole algorithm.
 
 Each network corrects a small one's guess. The policy gives points, not logits. A few of its actions are
 valued against the opponent's true hand, and it regresses on those values. So it learns their average over the
 hands that it cannot see. The values come from short rollouts by the small networks. Where those do not know
 the game (near the target, under other rules, against a given opponent), a critic gives them instead.
+It learns by TD(lambda), and from exactly solved playoffs. Muon trains the hidden matrices and AdamW the rest,
+at rates that fall linearly to zero.
 """
 
 from collections import deque

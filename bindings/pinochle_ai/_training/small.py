@@ -1,4 +1,27 @@
-"""A run of the small networks in stages. Each leaves weights, a checkpoint and a point of the curve."""
+"""A run of the small networks in stages. Each leaves weights, a checkpoint and a point of the curve.
+
+The weights (version 1) and the checkpoint are both an ASCII magic word, a u32 version, the fields below, and
+a u64 FNV-1a checksum of all bytes before it. Numbers are little-endian. A text is a u32 length and that many
+bytes of UTF-8. Parameters are f32 of size at most a million, for four networks in this order: policy, value,
+playoff and belief. `search/src/networks/network.hpp` describes a network's layers.
+
+`PINOCHLE-WEIGHTS` has:
+
+- a text and a u64: the spec of the rules trained for, and the number of deals trained on;
+- for each network, six u32 and its parameters: its inputs, suit units, deal units, head units, outputs and
+  heads, which the version fixes.
+
+`PINOCHLE-CHECKPOINT` has:
+
+- a text and a u64: a description of the run, which must match for it to resume, and the deals so far;
+- the parameters three times: the weights, Adam's means, and its squares;
+- a u64: the number of playoffs solved so far;
+- 15 bytes for each one kept, at most 400,000: the leader's and then the other's hand, each as two 24-bit
+  masks (first copies, second copies); a u8 trump; and an i16 margin.
+
+The learning curve is JSON: `format`, `against`, and a `curve` of `deals`, `points_per_deal` and `error` (half
+the 95% interval). `others` may list the same for further opponents.
+"""
 
 import json
 from collections.abc import Callable

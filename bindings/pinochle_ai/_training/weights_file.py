@@ -1,4 +1,24 @@
-"""A weights file of version 2, which docs/formats.md describes. The engine reads it."""
+"""A weights file of version 2, as `pinochle train --network large` writes it. The engine reads it.
+
+It is a safetensors file of at most 256 MB. Its metadata has one key, `pinochle`, with a JSON object:
+
+| Key | Holds |
+| --- | --- |
+| `format` | 2 |
+| `checksum` | the FNV-1a checksum of the tensors' bytes, as 16 hex digits |
+| `architecture` | `width`, `critic_width` and `blocks` |
+| `features` | a hash of the inputs for some fixed deals. A file that was trained on others is refused |
+| `rules` | the spec trained for, or null for the presets and variants of them |
+| `small` | the rules' spec for each set of small networks. The large networks correct the first |
+| `recipe` | `deals`, `deals_so_far`, `batch`, `seed`, `against`, `processes`, `teach`, `start` (a checksum) |
+
+The tensors `policy.*` and `critic.*` are the F16 parameters of `_training/tower.py`, under PyTorch's names.
+`small.N.policy`, `.value`, `.playoff` and `.belief` are flat parameters in the order of version 1, as F16 or
+F32. An agent's `options["checksum"]` is that of the header in version 2, and of the whole file in version 1.
+
+The checkpoint beside it is a `torch.save` of `format`, `recipe`, `features`, `updates`, `curves`, `networks`
+and `optimisers`. It is read with `weights_only=True`, so it can run no code.
+"""
 
 import json
 from collections.abc import Mapping, Sequence

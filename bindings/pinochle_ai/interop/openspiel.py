@@ -1,6 +1,14 @@
 """Importing this registers the OpenSpiel game "pinochle": one deal, whose returns are its margin in points.
 
-Chance first deals all 48 cards, in the order of a `Deal`'s deck. See docs/environments.md.
+Its parameters are each rule option, with `card_points` as "10 10 5 5 0 0", and `dealer`, `score_0` and
+`score_1`. Chance first deals all 48 cards by id, in the order of a `Deal`'s deck, and nobody looks until the
+last.
+
+The observation tensor is that of `View.observation`. The information state adds the 12 cards dealt (24
+counts), the card turned (24), own draws (12 x 24) and all actions (61 x 42, or 62 x 42 under `free_dix`).
+
+The game is written in Python. A C++ bot's own `step` releases the GIL, and OpenSpiel 2.0.2 then crashes as it
+calls back into the game. So call `pyspiel.Bot.step(bot, state)`, as `BotAgent` does.
 """
 
 import abc

@@ -1,4 +1,4 @@
-"""Pinochle as a PettingZoo AEC environment. docs/environments.md describes its observations and rewards."""
+"""Pinochle as a PettingZoo AEC environment."""
 
 from typing import Any, ClassVar
 
@@ -20,7 +20,23 @@ _PLAYERS = ("player_0", "player_1")
 
 
 def env(*, rules: Rules | str | None = None, unit: str = "deal", render_mode: str | None = None) -> AECEnv:
-    """An episode is one "deal", rewarded in points of margin, or a "match", rewarded with 1 and -1."""
+    """Pinochle as an AEC environment, which can be deep-copied or pickled in mid-deal.
+
+    An observation is a dictionary of the `observation` of a view, and an `action_mask` that is empty out of
+    turn. `player_1` deals first. `reset(seed=7)` deals as `Deal(7)` or `Match(7)` does, and also decides
+    later episodes that get no seed. For a single deal, `reset(options={"deck": ...})` deals that deck. An
+    illegal action raises ValueError and changes nothing. When a wrapper truncates one player, the episode
+    ends for both.
+
+    `state()` is both players' observations, for a critic. `game` is a copy of the `Deal` or `Match`. It holds
+    every card, so give agents only its views.
+
+    Args:
+        rules: `Rules` or their spec.
+        unit: An episode is a "deal", whose rewards add up to a player's points less the opponent's, or a
+            "match", which ends with 1 and -1.
+        render_mode: "ansi" or "human".
+    """
     return _Environment(rules, unit, render_mode)
 
 

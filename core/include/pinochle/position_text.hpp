@@ -1,4 +1,5 @@
-// A position as one line of text, in the terms of someone at the table. docs/notation.md gives the form.
+// A position as one line of text, in the terms of someone at the table. docs/reference/notation.md gives the
+// form.
 #pragma once
 
 #include <cstddef>

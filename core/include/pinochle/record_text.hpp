@@ -1,4 +1,4 @@
-// Deals as one player saw them, in plain text. docs/notation.md gives the form.
+// Deals as one player saw them, in plain text. docs/reference/notation.md gives the form.
 #pragma once
 
 #include <cstddef>

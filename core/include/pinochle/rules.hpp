@@ -1,4 +1,4 @@
-// The rule options. docs/rules.md gives the rules, their source and our rulings.
+// The rule options. docs/reference/rules.md gives the rules, their source and our rulings.
 #pragma once
 
 #include <array>

@@ -12,7 +12,7 @@
 
 namespace pinochle {
 
-// When a row's deal ends, the next takes its place. docs/environments.md says how they are dealt.
+// When a row's deal ends, the next takes its place. BatchEnv's docstring says how they are dealt.
 class DealBatch {
  public:
   struct Plan {

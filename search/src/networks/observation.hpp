@@ -1,4 +1,4 @@
-// What a player knows, as flat arrays for a user's own networks. docs/environments.md lists the entries.
+// What a player knows, as flat arrays for a user's own networks. `View.observation` lists the entries.
 #pragma once
 
 #include <cstdint>

@@ -1,4 +1,4 @@
-// The trained networks, and their file. docs/formats.md has the layout.
+// The trained networks, and their file. The manual's page on formats has the layout.
 #pragma once
 
 #include <cstdint>

@@ -1,4 +1,10 @@
-// Learns the networks by self-play. docs/learning.md explains the method.
+// Learns the small networks by self-play. Each step plays 96 deals in lockstep, and makes one Adam update.
+//
+// The policy ascends the value network's estimate of every plausible action, plus an entropy bonus that falls
+// from 3 points to 0.4. The value network learns by TD(0.7), with the luck of the policy's own choices taken
+// out. The playoff network learns from the one deal in six that is solved, and stands in for the solver in
+// the rest. The belief network learns to tell the true hand from one with a few cards swapped for unseen
+// ones. Swaps are symmetric, so its output converges to the log of the true odds.
 #pragma once
 
 #include <cstdint>

@@ -1,13 +1,14 @@
-"""A tournament's tables as LaTeX or Markdown, and its ratings as a figure."""
+"""A tournament's tables as LaTeX, Markdown or HTML, and its ratings as a figure."""
 
 import re
 import warnings
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import NamedTuple
 
 from pinochle_ai._common.extras import require
 from pinochle_ai._common.intervals import Interval, Unbounded
+from pinochle_ai._common.pages import environment
 from pinochle_ai._common.text import printable
 from pinochle_ai._tournaments.reports import tables
 from pinochle_ai._tournaments.statistics.findings import Findings
@@ -96,6 +97,20 @@ def latex(findings: Findings) -> str:
         lines += [rf"\begin{{tabular}}{{{columns}}}", r"\toprule", header, r"\midrule", *rows, r"\bottomrule"]
         lines += [r"\end{tabular}", r"\end{table}", ""]
     return "\n".join(lines)
+
+
+def html(findings: Findings, skipped: Mapping[str, str]) -> str:
+    """For a notebook. Of two agents, the ratings say no more than the pairing."""
+    pairings, ratings = _tables(findings) if findings.played else (None, None)
+    faults = [[one.agent, one.reason, f"{one.games:,}"] for one in findings.forfeits]
+    shown = [
+        pairings if len(findings.played) <= tables.MOST_PAIRINGS else None,
+        ratings if len(findings.ratings) > 2 else None,
+        _Table("Forfeits", ["Agent", "Reason", "Games"], 2, faults),
+        _Table("Left out", ["Agent", "Reason"], 2, [[*one] for one in skipped.items()]),
+    ]
+    template = environment("pinochle_ai._tournaments.reports").get_template("notebook.html.jinja")
+    return template.render(tables=[table for table in shown if table and table.rows])
 
 
 def markdown(findings: Findings) -> str:

@@ -2,6 +2,7 @@
 
 import io
 import sys
+from collections.abc import Mapping
 from typing import Any
 
 from rich import box
@@ -15,7 +16,7 @@ from pinochle_ai._tournaments.statistics.findings import Findings, Rating
 from pinochle_ai._tournaments.statistics.searches import budget_text
 
 _WIDTH_OF_A_FILE = 200
-_MOST_PAIRINGS = 300  # 25 agents
+MOST_PAIRINGS = 300  # 25 agents
 
 
 def label(name: str, cheats: bool) -> str:
@@ -44,12 +45,12 @@ def span(interval: Interval | None, style: str, unbounded: Unbounded = None) -> 
     }[unbounded]
 
 
-def summary(findings: Findings) -> RenderableType:
+def summary(findings: Findings, skipped: Mapping[str, str]) -> RenderableType:
     """It shows times only beside a budget in time, so that games which repeat give an equal table."""
     parts: list[RenderableType] = [
         Text(". ".join([heading(findings.config) + "; 95% intervals", *notes(findings)]))
     ]
-    if len(findings.played) <= _MOST_PAIRINGS:
+    if len(findings.played) <= MOST_PAIRINGS:
         parts.append(_Pairings(findings))
     else:
         where = '--json, `pinochle report` and to_frame("pairings")'
@@ -63,7 +64,7 @@ def summary(findings: Findings) -> RenderableType:
         parts.append(_searches(findings))
     if findings.forfeits:
         parts.append(_forfeits(findings))
-    return Group(*parts)
+    return Group(*parts, *(Text(f"Left out: {printable(reason)}") for reason in skipped.values()))
 
 
 def notes(findings: Findings) -> list[str]:
@@ -88,11 +89,9 @@ def ratings_caveat(ratings: list[Rating]) -> str:
     return "Clean sweeps split the field, and a gap across them has no other end." if is_split else ""
 
 
-def as_text(findings: Findings) -> str:
+def as_text(renderable: RenderableType) -> str:
     text = io.StringIO()
-    Console(file=text, width=_WIDTH_OF_A_FILE, color_system=None, force_jupyter=False).print(
-        summary(findings)
-    )
+    Console(file=text, width=_WIDTH_OF_A_FILE, color_system=None, force_jupyter=False).print(renderable)
     return "\n".join(line.rstrip() for line in text.getvalue().rstrip().splitlines())
 
 

@@ -17,12 +17,40 @@ _MOST_REASONS = 5
 
 @dataclass(frozen=True)
 class Pairing:
-    """Two agents' result from a's side, with 95% intervals over mirrored pairs. Tuples hold a's, then b's.
+    """The result of two agents' games, from the side of the first, `a`.
 
-    `forfeited` counts the games that each gave up. In the points, each is the worst possible deal.
-    After a clean sweep, `elo_unbounded` and `nelo_unbounded` name the end that the games do not set.
-    `points_less_luck` is None unless every pair's luck has been worked out. `iterations_per_move` and
-    `processor_ms_per_move` are for the moves that an agent searched.
+    Each interval is 95%, as (low, high). Any other two-item tuple holds a's figure and then b's.
+
+    Attributes:
+        a: The first agent's name.
+        b: The second's.
+        cheats: Whether each saw every card.
+        pairs: The mirrored pairs played.
+        deals: The deals in them.
+        counts: How many pairs gave a 0, 1/2, 1, 1 1/2 and 2 wins.
+        score: a's share of the wins, from 0 to 1. A draw counts half.
+        score_interval: The normal interval of `counts`, as in fastchess. Until 30 pairs have been won twice
+            and 30 lost twice, up to two wins and two losses are added for it (Agresti and Coull 1998).
+        elo: That share as a lead in Elo.
+        elo_interval: The same for its interval.
+        nelo: Normalised Elo: the lead in units of the results' own spread.
+        nelo_interval: By the delta method, widened for kinds of pair that have been rare.
+        los: The likelihood of superiority: the chance that a is the stronger, from 0 to 1.
+        points_per_deal: a's points less b's, over all deals. A forfeit counts as the worst possible deal.
+        points_per_deal_interval: Student's interval for that ratio. Where many pairs tie, it is widened for
+            skew and for a kind of pair that has not come up yet.
+        forfeited: The games that each gave up.
+        meld_points: Each one's points a deal from melds.
+        dix_points: The same from dixes.
+        card_points: The same from cards won.
+        ms_per_action: Each one's milliseconds an action, by the wall clock.
+        elo_unbounded: After a clean sweep, the end of `elo_interval` that the games do not set: "above" or
+            "below". Its number means nothing, and `elo` is that of a quarter of a game lost. Else None.
+        nelo_unbounded: The same for `nelo_interval`.
+        points_less_luck: `points_per_deal` with the luck taken out, if every pair's luck has been worked out.
+        points_less_luck_interval: Its interval, or None.
+        iterations_per_move: Each one's iterations in the moves that it searched, or None.
+        processor_ms_per_move: The processor time of its first thread in those moves, or None.
     """
 
     a: str
@@ -55,9 +83,15 @@ class Pairing:
 
 @dataclass(frozen=True)
 class Rating:
-    """Elo above the anchor in the joint fit. The anchor itself has no interval.
+    """An agent's strength from all the games together, by a Bradley-Terry fit with sandwich errors.
 
-    Where only clean sweeps link the two, `elo_unbounded` names the ends that the games do not set.
+    Attributes:
+        agent: Its name.
+        cheats: Whether it saw every card.
+        elo: Its lead in Elo over the anchor, which is the agent rated 0.
+        elo_interval: The 95% interval, or None for the anchor.
+        elo_unbounded: Where only clean sweeps link it to the anchor, the ends of that interval which the
+            games do not set: "above", "below" or "both". Else None.
     """
 
     agent: str
@@ -69,7 +103,13 @@ class Rating:
 
 @dataclass(frozen=True)
 class Forfeit:
-    """How many games an agent lost for one reason."""
+    """The games that an agent lost by one kind of fault.
+
+    Attributes:
+        agent: Its name.
+        reason: What it did. An agent's five commonest reasons are listed, and then the rest as one.
+        games: How many.
+    """
 
     agent: str
     reason: str

@@ -1,4 +1,5 @@
-// A Player with its seed and its networks. docs/agents.md describes the built-in ones and their options.
+// A Player with its seed and its networks. docs/reference/agents.md describes the built-in ones and their
+// options.
 #pragma once
 
 #include <cstdint>

@@ -1,4 +1,9 @@
-// The exact value of a playoff. docs/solver.md explains the method.
+// The exact value of a playoff, under any `card_points` and `must_head`.
+//
+// A suit is reduced to the order of its cards' owners and points, so holdings that play alike share an id
+// (layouts.hpp). Each suit is solved as a small game of its own, and the four add up to a floor for each
+// player (floors.hpp). A null-window search with a table of bounds then goes a whole trick at a time
+// (search.hpp), and MTD(f) closes in on the value.
 #pragma once
 
 #include <array>

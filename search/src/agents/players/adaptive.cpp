@@ -6,7 +6,7 @@ namespace {
 
 class Adaptive final : public Searcher {
  public:
-  // The values come from `pinochle tune`, as docs/search.md describes.
+  // Round values from the leading trials of `pinochle tune` at 5,000 iterations, against `greedy`.
   Adaptive() {
     settings.root = RootChoice::kHalving;
     settings.rollouts.policy = RolloutPolicy::kEpic;
