@@ -11,7 +11,16 @@ import sys
 from pathlib import Path
 
 FOLDER = Path(__file__).resolve().parent
-SCRIPTS = ("side_by_side", "rates", "playoffs", "open_search", "tournament_speed", "planted", "calibration")
+SCRIPTS = (
+    "side_by_side",
+    "rates",
+    "playoffs",
+    "open_search",
+    "tournament_speed",
+    "planted",
+    "calibration",
+    "table",
+)
 TABLE = re.compile(r"^(<!-- .+ -->\n)(?:\|.*\n)*", re.MULTILINE)
 
 

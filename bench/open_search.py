@@ -85,7 +85,7 @@ def compare_searches(rounds: int) -> None:
         "with a NumPy linear evaluator": "bare `ismcts`",
         "with those rollouts, and UCB1 by Numba": "with native random rollouts",
     }
-    start_table("open search", "`pa.Search`", "Iterations a second, as a share", "Of")
+    start_table("open search", "`pa.Search`", "Relative speed", "Compared with")
     for name, other in yardsticks.items():
         share = statistics.median(a / b for a, b in zip(times[other], times[name], strict=True))
         row(name, f"{share:.0%}", other.replace("with", "the one with"))
@@ -94,7 +94,7 @@ def compare_searches(rounds: int) -> None:
 def compare_rollouts(rounds: int) -> None:
     """A flat search samples its own worlds, and `pa.rollouts` is given them."""
     views = [pa.Deal(seed).view(0) for seed in range(4)]
-    start_table("given rollouts", "`pa.rollouts`", "Rollouts a second, as a share", "Of")
+    start_table("given rollouts", "`pa.rollouts`", "Relative speed", "Compared with")
     for how, count in (("random", 1024), ("greedy", 256), ("policy", 32)):
         shares = []
         for number, view in enumerate(views * rounds):

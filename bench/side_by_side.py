@@ -163,15 +163,15 @@ def main(rounds: int, searches_only: bool) -> None:
         searches(rounds)
         return
     print(f"Instruction set {pa.INSTRUCTION_SET}, OpenSpiel {pyspiel.__version__}")
-    start_table("searches beside OpenSpiel", "A simulated move, OpenSpiel against", "Ratio", "Rounds")
+    start_table("searches beside OpenSpiel", "Our search", "Times as fast as OpenSpiel's", "Range")
     for level in [level for level in INSTRUCTION_SETS if level != "baseline"][::-1] or ["baseline"]:
         command = [sys.executable, __file__, f"--rounds={rounds}", "--searches-only"]
         subprocess.run(command, env=os.environ | {"PINOCHLE_INSTRUCTION_SET": level}, check=True)
-    start_table("presets", "Simulated moves a second, as a share of `standard`", "Share", "Rounds")
+    start_table("presets", "Simulated moves a second, as a share of `standard`", "Share", "Range")
     for spec in ("ismcts", HALVING, "flat"):
         for rules in ("classic", "american"):
             compare(f"`{spec}`, `{rules}`", rounds, our_search(spec), our_search(spec, rules=rules))
-    start_table("ratios", "Time for", "Ratio", "Rounds")
+    start_table("ratios", "Time for", "Ratio", "Range")
     vector_playouts(rounds)
     compare("a step from Python, OpenSpiel against `BatchEnv`", rounds, peer_steps, our_steps)
     compare("the same where OpenSpiel makes no observation", rounds, peer_bare_steps, our_steps)

@@ -29,7 +29,7 @@ CHANGED = {
     "that tree, with PUCT at the root too": "champion:root=select,depth=0",
     "Gumbel at the root": "champion:root=gumbel",
     "no prior": "champion:prior=off",
-    "the belief network for the particles": "champion:particles=0",
+    "the belief network instead of particles": "champion:particles=0",
     "no inference": "champion:inference=off",
     "the value network after this trick": "champion:horizon=0",
 }

@@ -33,5 +33,5 @@ if __name__ == "__main__":
         covered = statistics.fmean(abs(mean - statistics.fmean(net)) <= error for mean, error in runs)
         saving = statistics.variance(raw) / statistics.variance(net)
         rows.append([f"`{a}` against `{b}`", f"{pairs:,}", f"{saving:.1f}", f"{covered:.1%} of {len(runs)}"])
-    covers = f"Runs of {PAIRS_A_RUN} pairs whose interval covers the mean of all"
+    covers = f"The interval's coverage, in runs of {PAIRS_A_RUN} pairs"
     experiment.publish("statistics.md", "luck", ["Duel", "Pairs", "Times fewer pairs needed", covers], rows)

@@ -32,7 +32,7 @@ if __name__ == "__main__":
         print(f"{name}: {low:.1f} to {high:.1f}")
     axes.axvline(0, color="grey", linewidth=0.8)
     axes.set(
-        xlabel=f"one agent's lead in the same {2 * pairs} deals: points a deal, with the 95% interval",
+        xlabel=f"one agent's advantage in the same {2 * pairs} deals: points a deal, with the 95% interval",
         ylim=(2.5, -0.5),
     )
     if not experiment.quick:

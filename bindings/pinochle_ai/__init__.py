@@ -30,6 +30,7 @@ if _TYPE_CHECKING:
     from pinochle_ai import interop, stats  # noqa: F401
     from pinochle_ai._analysis.frame import decisions
     from pinochle_ai._analysis.what_if import WhatIf, what_if
+    from pinochle_ai._analysis.why import Why
     from pinochle_ai._exploit.api import ExploitResult, exploit
     from pinochle_ai._learning.batch import BatchEnv, Step
     from pinochle_ai._learning.leaves import Leaves
@@ -75,6 +76,7 @@ __all__ = [
     "TuneResult",
     "View",
     "WhatIf",
+    "Why",
     "agent",
     "decisions",
     "exploit",
@@ -113,6 +115,7 @@ _HOMES = {
     "Tree": "_learning.tree",
     "TuneResult": "_tournaments.tune",
     "WhatIf": "_analysis.what_if",
+    "Why": "_analysis.why",
     "decisions": "_analysis.frame",
     "exploit": "_exploit.api",
     "load_results": "_tournaments.api",

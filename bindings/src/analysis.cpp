@@ -1,11 +1,14 @@
 // Typed positions, records, what-ifs, outlooks, and the hooks that draw deals in a notebook.
+
 #include "analysis/outlook.hpp"
 #include "analysis/what_if.hpp"
+#include "arrays.hpp"
 #include "binding.hpp"
 #include "networks/weights.hpp"
 #include "pinochle/notation.hpp"
 #include "pinochle/position_text.hpp"
 #include "pinochle/record_text.hpp"
+#include "pinochle/search/pinochle_game.hpp"
 
 namespace pinochle::python {
 namespace {
@@ -38,8 +41,8 @@ std::function<Agent(std::uint64_t)> maker_of(py::handle side, const Rules& rules
   return [agent](std::uint64_t seed) { return agent.with_seed(seed); };
 }
 
-py::list endings_of(py::handle start, const py::list& forced, py::handle agent, py::handle opponent,
-                    py::handle worlds, py::handle seed, bool less_luck) {
+py::tuple endings_of(py::handle start, const py::list& forced, py::handle agent, py::handle opponent,
+                     py::handle worlds, py::handle seed, bool less_luck) {
   if (!py::isinstance<Deal>(start) && !py::isinstance<View>(start))
     wrong_type(start, "the start of a what-if", "a View or a Deal");
   std::vector<Action> actions;
@@ -58,17 +61,36 @@ py::list endings_of(py::handle start, const py::list& forced, py::handle agent, 
                        : py::isinstance<py::list>(worlds)
                            ? play_from(start.cast<View>(), list_from<Deal>(worlds, "worlds", "Deal"))
                            : play_from(start.cast<View>(), count());
-  py::list by_action;
-  for (const std::vector<Ending>& by_world : endings) {
-    py::list margins;
-    py::list chances;
-    for (const Ending& ending : by_world) {
-      margins.append(ending.margin);
-      chances.append(ending.win_chance);
+  const std::size_t played = endings.front().size();
+  auto figures = array_of<double>(played, endings.size(), 6);
+  auto declared = array_of<Actions>(played, endings.size(), 2);
+  for (std::size_t world = 0; world < played; ++world) {
+    for (std::size_t action = 0; action < endings.size(); ++action) {
+      const Ending& ending = endings[action][world];
+      figures.mutable_at(world, action, 0) = ending.margin;
+      figures.mutable_at(world, action, 1) = ending.win_chance;
+      std::ranges::copy(ending.parts, figures.mutable_data(world, action, 2));
+      std::ranges::copy(ending.declared, declared.mutable_data(world, action, 0));
     }
-    by_action.append(py::make_tuple(margins, chances));
   }
-  return by_action;
+  return py::make_tuple(figures, declared);
+}
+
+// As a search for the match judges the value network's estimate.
+double win_chance(const View& view, double to_come) {
+  const PinochleGame match(view.rules, Objective::kMatch);
+  const int seat = view.position.seat;
+  return match.shown(
+      reward_for(seat, match.estimate(view.position.table, reward_for(seat, static_cast<float>(to_come)))));
+}
+
+py::list melds_of(const View& view, int seat) {
+  const Position& position = view.position;
+  py::list melds;
+  for (const auto& [meld, copies] :
+       laid_melds(seat == position.seat ? position.own : position.other, position.table.trump))
+    melds.append(py::make_tuple(ActionObject{meld}, to_list(copies)));
+  return melds;
 }
 
 py::tuple outlook_of(const View& view, const AgentObject& agent, bool infer, py::handle worlds,
@@ -123,6 +145,12 @@ void bind_analysis_tools(py::module_& module) {
     });
   }
   module.def("what_if_endings", &endings_of);
+  module.def("win_chance", &win_chance);
+  module.def("laid_melds", &melds_of);
+  module.def("meld_points", [](const Rules& rules, py::handle meld, py::handle trump) {
+    const Action action = action_from(meld);
+    return is_play(action) ? 0 : rules.points(action, parse_suit(text_from(trump, "trump")));
+  });
   module.def("outlook", &outlook_of);
   module.def("best_other", &best_other_than);
 }

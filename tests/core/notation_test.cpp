@@ -80,7 +80,7 @@ TEST_CASE("A deck is read back from its text, and a short one says what is missi
 
 TEST_CASE("Quoted text is short, printable and valid UTF-8") {
   CHECK(in_quotes("Q♠") == "'Q♠'");
-  CHECK(in_quotes("a\n\xE2\x99") == "'a\\x0a\\xe2\\x99'");
+  CHECK(in_quotes("a\n\xE2\x99") == "'a \\xe2\\x99'");
   CHECK(in_quotes("\xED\xA0\x80\xC0\x80") == "'\\xed\\xa0\\x80\\xc0\\x80'");
   CHECK(in_quotes("♠♠♠♠", 4) == "'♠♠...'");
 }

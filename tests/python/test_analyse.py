@@ -95,7 +95,7 @@ def test_a_position_may_come_from_a_file_or_a_pipe(tmp_path):
 def test_json_version_1_keeps_its_keys():
     sample = json.loads((DATA / "analysis-v1.json").read_text())
     found = cli_json("analyse", sample["position"], *QUICK)
-    assert (found["format"], list(found)) == (sample["format"], list(sample))
+    assert (found["format"], list(found)) == (sample["format"], [*sample, "why"])
     assert [list(found[key][0]) for key in ("actions", "melds")] == [
         list(sample[key][0]) for key in ("actions", "melds")
     ]

@@ -1,29 +1,34 @@
 """`pinochle serve` and the replay page, in a real browser."""
 
+import os
 import re
 import shutil
-import subprocess
+import signal
 import sys
+from contextlib import contextmanager
 
 import pytest
 from playwright.sync_api import expect, sync_playwright
-from tournament_support import DATA, cli
+from tournament_support import DATA, cli, running
 
 import pinochle_ai as pa
 
 expect.set_options(timeout=60_000)
 
 
+@contextmanager
+def serving(data_folder):
+    command = [sys.executable, "-m", "pinochle_ai", "serve", "--port", "0"]
+    with running(*command, env=os.environ | {"XDG_DATA_HOME": str(data_folder)}) as server:
+        yield re.search(r"http://\S+", server.stdout.readline())[0]
+        server.send_signal(signal.SIGINT)
+        server.wait()
+
+
 @pytest.fixture(scope="module")
 def address(tmp_path_factory):
-    command = [sys.executable, "-m", "pinochle_ai", "serve", "--port", "0"]
-    with subprocess.Popen(
-        command, stdout=subprocess.PIPE, text=True, cwd=tmp_path_factory.mktemp("table")
-    ) as server:
-        try:
-            yield re.search(r"http://\S+", server.stdout.readline())[0]
-        finally:
-            server.kill()
+    with serving(tmp_path_factory.mktemp("table")) as address:
+        yield address
 
 
 @pytest.fixture(scope="module")
@@ -32,16 +37,15 @@ def browser():
         yield playwright.chromium.launch(executable_path=shutil.which("chromium"))
 
 
-@pytest.fixture
-def page(browser, address):
-    """At a phone's width. It fails the test on a script's error, or on a request to anywhere else."""
-    context = browser.new_context(viewport={"width": 360, "height": 740}, reduced_motion="reduce")
-    page, faults = context.new_page(), []
+@contextmanager
+def opened(browser, address, width=360, height=740):
+    """It fails the test on a script's error, or on a request to anywhere else."""
+    context = browser.new_context(viewport={"width": width, "height": height})
+    context.add_init_script("localStorage.speed ??= 'instant'")
+    page, faults, own = context.new_page(), [], (address.partition("?")[0], "file:", "blob:")
     page.on("pageerror", lambda error: faults.append(error))
     page.on("console", lambda said: "Content Security" in said.text and faults.append(said.text))
-    page.on(
-        "request", lambda sent: sent.url.startswith((address, "file:", "blob:")) or faults.append(sent.url)
-    )
+    page.on("request", lambda sent: sent.url.startswith(own) or faults.append(sent.url))
     page.goto(address)
     settle(page)
     yield page
@@ -49,8 +53,14 @@ def page(browser, address):
     assert not faults
 
 
+@pytest.fixture
+def page(browser, address):
+    with opened(browser, address) as page:
+        yield page
+
+
 def settle(page):
-    page.wait_for_selector("#desk[aria-busy=false]", timeout=120_000)
+    page.wait_for_selector("#desk[aria-busy=false]", state="attached", timeout=120_000)
 
 
 def press(page, *commands):
@@ -79,14 +89,21 @@ def test_a_deal_is_played_with_a_hint_and_an_undo(page):
     page.keyboard.press("h")
     expect(page.locator("#ranking tr")).to_have_count(1 + len(deal.legal_actions()))
     expect(page.locator("#ranking")).to_contain_text("±")
+    expect(page.locator(".near [data-mark=best]")).to_have_count(1)
+    page.check("[name=outlook]")
     expect(page.locator("#likely td")).to_have_count(24)
     assert fits(page)
 
-    page.focus(".near button >> nth=11")
+    settle(page)
+    page.focus(".near button >> nth=0")
+    page.keyboard.press("ArrowLeft")
+    expect(page.locator(".near button >> nth=11")).to_be_focused()
     page.keyboard.press("Enter")
     settle(page)
     assert hand(page) != dealt
-    assert page.evaluate("document.activeElement.closest('main') !== null")
+    assert page.evaluate("document.activeElement.closest('.near, #declarations') !== null")
+    page.uncheck("[name=outlook]")
+    settle(page)
     page.get_by_role("button", name="Undo").click()
     settle(page)
     assert hand(page) == dealt
@@ -96,7 +113,7 @@ def test_a_deal_is_played_with_a_hint_and_an_undo(page):
         if deal.player == 0 and deal.legal_actions() != [pa.Action("pass")]:
             press(page, f"play:{action}")
         deal.apply(action)
-    expect(page.locator("#news")).to_contain_text("The deal is over, at {} to {}".format(*deal.scores))
+    expect(page.locator("#ending")).to_contain_text("The deal is over, at {} to {}".format(*deal.scores))
     assert page.locator("#graph circle").count() > 20
     with page.expect_download() as saved:
         press(page, "save")
@@ -116,16 +133,91 @@ def test_a_game_is_entered_from_one_side_and_reviewed(page):
     assert fits(page)
 
     press(page, "review")
-    expect(page.locator(".summary th")).to_have_text(["Review", "you"])
+    expect(page.locator(".summary th")).to_have_text(["Review", "You"])
     expect(page.locator(".far .back")).to_have_count(12)
-    page.locator(".moves .mistake", has_text="A♥").click()  # it gave up a run that lacked one card
-    expect(page.locator("#news")).to_contain_text(re.compile(r"(Mistake|Blunder)\.\s+The reviewer takes"))
+    page.locator(".moves button:has(.grade)", has_text="A♥").click()  # it gave up a run that lacked one card
+    expect(page.locator(".verdict")).to_contain_text(re.compile(r"(Mistake|Blunder)\.\s+You chose A♥"))
+    assert page.get_attribute(".near [data-mark=played]", "title") == "AH"
     assert fits(page)
 
-    page.keyboard.press("ArrowLeft")
-    settle(page)
     press(page, "play:9D")
-    expect(page.locator("#news")).to_contain_text("Another line, with a guess at their cards")
+    expect(page.locator("#lines")).to_contain_text("Your line, guessing their cards")
+
+
+def places(page, selector):
+    return page.locator(selector).evaluate_all(
+        "all => all.map(one => one.getBoundingClientRect()).map(box => [box.x, box.y + scrollY, box.width])"
+    )
+
+
+def is_on_screen(page, *selectors):
+    boxes = (page.locator(one).bounding_box() for one in selectors)
+    return all(0 <= box["y"] <= page.viewport_size["height"] - box["height"] for box in boxes)
+
+
+@pytest.mark.parametrize("size", [(1366, 768), (390, 844)], ids=str)
+def test_a_match_is_played_through_a_restart_and_reviewed_and_a_mistake_tried_again(browser, size, tmp_path):
+    match, greedy = pa.Match(4, rules="standard:target=300"), pa.agent("greedy")
+
+    def play_until(page, is_time):
+        controls, sizes = places(page, ".table > nav > *"), set()
+        while not match.is_over and not (is_time() and match.player == 0):
+            number, is_yours = len(match.deals), match.player == 0
+            action = match.legal_actions()[-1] if is_yours else greedy.act(match.view(1))
+            if is_yours and match.legal_actions() != [pa.Action("pass")]:
+                press(page, f"play:{action}")
+                assert places(page, ".table > nav > *") == controls
+                sizes |= {round(width) for *_, width in places(page, ".near .card")}
+            match.apply(action)
+            if len(match.deals) > number:
+                press(page, "next")
+        assert len(sizes) == 1
+        assert sizes.pop() >= 48
+
+    with serving(tmp_path) as address, opened(browser, address, *size) as page:
+        page.select_option("[name=level]", "casual")
+        page.fill("[name=rules]", str(match.rules))
+        page.fill("[name=seed]", "4")
+        press(page, "start")
+        play_until(page, lambda: match.view(0).trick > 8 and match.view(0).phase != "meld")
+
+    with serving(tmp_path) as address, opened(browser, address, *size) as page:
+        assert "token" not in page.url
+        page.get_by_role("button", name="Go on").click()
+        settle(page)
+        assert hand(page) == sorted(map(str, match.view(0).hand))
+        press(page, "hint")
+        assert is_on_screen(page, "#felt", "#hint")
+        assert fits(page)
+        page.screenshot(path=tmp_path / "hint.png")
+        play_until(page, lambda: False)
+        expect(page.locator("#ending")).to_contain_text("the match, {} to {}".format(*match.scores))
+
+        press(page, "review:match")
+        expect(page.locator("#grade")).to_contain_text("most like the beginner player's")
+        controls = places(page, "#steps button")
+        for _ in range(6):
+            page.get_by_role("button", name="Next", exact=True).click()
+            settle(page)
+            assert places(page, "#steps button") == controls
+        press(page, "mistake")
+        best = page.inner_text(".verdict b >> nth=1")
+        assert is_on_screen(page, "#felt", ".verdict")
+        page.screenshot(path=tmp_path / "mistake.png")
+        command = page.get_attribute(".near [data-mark=best]", "value")
+        press(page, "retry")
+        expect(page.locator("[data-mark=best]")).to_have_count(0)
+        press(page, command)
+        expect(page.locator("#attempt")).to_have_text(f"{best} is the best choice.")
+        assert is_on_screen(page, "#felt", "#attempt", "#lines")
+        assert fits(page)
+        page.screenshot(path=tmp_path / "attempt.png")
+
+
+def test_an_address_without_the_secret_shows_nothing(browser, address):
+    with opened(browser, address.partition("?")[0]) as page:
+        expect(page.locator("#message")).to_contain_text("Open the address")
+        expect(page.locator("main")).to_have_count(0)
 
 
 def test_a_position_is_set_up_and_shared_by_a_link(page):
@@ -142,6 +234,7 @@ def test_a_position_is_set_up_and_shared_by_a_link(page):
     assert fits(page)
     link = page.get_attribute("#message a", "href")
     press(page, "new")
+    assert "token" not in link
     page.goto(link)
     expect(page.locator("#ranking")).to_have_text(ranking, use_inner_text=True)
 

@@ -94,3 +94,14 @@ def test_the_other_commands_have_flags_that_exist(page):
         name, *words = shlex.split(line, comments=True)
         command = main if name.startswith("-") else main.get_command(click.Context(main), name)
         command.make_parser(click.Context(command)).parse_args(words)
+
+
+RULES = re.findall(
+    r"`(.*)` Choose `(.*)`, not `(.*)`\.", (ROOT / "docs/explanations/strategy.md").read_text("utf-8")
+)
+
+
+@pytest.mark.parametrize("number", range(10))
+def test_the_example_of_each_rule_of_strategy_is_right(number):
+    position, better, worse = RULES[number]
+    assert pa.what_if(pa.parse_position(position), better, worse, worlds=600).gain_interval[0] > 0

@@ -52,7 +52,7 @@ def test_it_counts_as_a_deal_lost_by_the_stated_size(quitter, unit, tmp_path):
     for kind in ("md", "html"):
         cli("report", tmp_path / "t.db", "--to", tmp_path / f"t.{kind}")
     for shown in (str(results), (tmp_path / "t.md").read_text(), (tmp_path / "t.html").read_text()):
-        assert f"forfeit: {games}. In the points, each is a deal lost by 1,420" in shown
+        assert f"forfeit: {games}. Each counts as a deal lost by 1,420" in shown
         assert "Forfeits" in shown
 
 
@@ -116,3 +116,15 @@ def test_an_exploit_counts_it(quitter):
     found = cli_json("exploit", f"{quitter}:behind=80", *options)
     assert found["pairs"] == 4
     assert found["points_per_deal"] > 100 * found["forfeits"][0]["games"]
+
+
+def test_a_forfeits_record_brings_the_fault_back(tmp_path):
+    (tmp_path / "mine.py").write_text(
+        "def act(view):\n    return view.legal_actions()[0 // (view.trick - 5)]"
+    )
+    results = pa.tournament([f"{tmp_path}/mine.py", "random"], pairs=1, unit="deal", workers=1)
+    [forfeit] = results.forfeits
+    with pytest.raises(ZeroDivisionError):
+        pa.agent(f"{tmp_path}/mine.py").act(*pa.parse_record(forfeit.record))
+    results.report(tmp_path / "report.md")
+    assert "ZeroDivisionError" in (tmp_path / "report.md").read_text()

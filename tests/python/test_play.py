@@ -1,13 +1,17 @@
 """`pinochle play`, with a script in the person's place."""
 
 import json
+import os
+import pty
 import re
 import shutil
+import signal
 
 from click.testing import CliRunner
-from tournament_support import DATA, cli, refusal, user
+from tournament_support import DATA, PINOCHLE, cli, refusal, running, user, wait_until
 
 import pinochle_ai as pa
+from pinochle_ai._analysis.autosave import games_folder
 from pinochle_ai._cli import main
 
 
@@ -29,13 +33,13 @@ def greedy_match(seed, rules="standard"):
     return match, answers
 
 
-def test_a_whole_match_is_played_saved_and_replayed(tmp_path):
+def test_a_whole_match_is_played_saved_and_replayed():
     match, answers = greedy_match(4)
-    shown = play([*answers, tmp_path / "match.jsonl"], "greedy", "--seed", 4)
+    shown = play(answers, "greedy", "--seed", 4)
     final = "Final scores: {} to {}".format(*match.scores)
     assert final in shown
     assert ("You win!", "You lose.")[match.winner] in shown
-    assert final in cli("replay", tmp_path / "match.jsonl").stdout
+    assert final in cli("replay", *games_folder().iterdir()).stdout
 
 
 def test_a_match_resumes_where_it_was_left(tmp_path):
@@ -47,10 +51,30 @@ def test_a_match_resumes_where_it_was_left(tmp_path):
     assert (tmp_path / "parts.jsonl").read_text() == (tmp_path / "whole.jsonl").read_text()
 
 
+def test_an_unfinished_match_is_offered_again(tmp_path):
+    _, answers = greedy_match(5)
+    play(answers[:9], "casual", "--seed", 5)
+    [file] = games_folder().iterdir()
+    assert f"To go on with it: pinochle play --resume {file}" in play([])
+    ours, terminal = pty.openpty()
+    with running(*PINOCHLE, "play", stdin=terminal) as process:
+        before = file.read_text()
+        os.write(ours, f"y\n{answers[9]}\n".encode())
+        wait_until(lambda: file.read_text() != before)
+        process.send_signal(signal.SIGINT)
+        assert "Against the casual player: deal 1" in process.communicate()[0]
+    os.close(ours)
+    os.close(terminal)
+    play([*answers[10:20], f"save {tmp_path}/parts.jsonl"], "--resume", file)
+    play(answers[:20], "casual", "--seed", 5, "--save", tmp_path / "whole.jsonl")
+    assert (tmp_path / "parts.jsonl").read_text() == (tmp_path / "whole.jsonl").read_text()
+    assert not file.exists()
+
+
 def test_version_1_still_resumes_and_is_written_alike(tmp_path):
     file = shutil.copy(DATA / "match-v1.jsonl", tmp_path)
-    assert "Your hand" in play([], "--resume", file)
-    assert (tmp_path / "match-v1.jsonl").read_text() == (DATA / "match-v1.jsonl").read_text()
+    assert "Your hand" in play([f"save {tmp_path}/copy.jsonl"], "--resume", file)
+    assert (tmp_path / "copy.jsonl").read_text() == (DATA / "match-v1.jsonl").read_text()
 
 
 def test_mistakes_and_commands_cost_no_turn(tmp_path):
@@ -118,9 +142,10 @@ def test_a_meld_may_be_typed_in_table_talk():
     _, answers = greedy_match(4)
     talk = [re.sub(r"marriage:(\w)", r"K\1 Q\1", answer).replace("kings", "80 kings") for answer in answers]
     assert talk != answers
-    assert play(talk, "greedy", "--seed", 4) == play(answers, "greedy", "--seed", 4)
+    first, second = (play(typed, "greedy", "--seed", 4).partition("Saved.")[0] for typed in (talk, answers))
+    assert first == second
 
 
 def test_a_level_names_an_agent():
     for level in ("Beginner", "casual", "club", "expert"):
-        assert f"against {level.lower()}." in play([], level)
+        assert f"against the {level.lower()} player." in play([], level)

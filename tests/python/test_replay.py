@@ -176,12 +176,11 @@ def test_names_stay_text(tmp_path):
 def test_a_view_draws_only_what_its_player_sees():
     deal = example(4)
     view = deal.view(0)
-    seen = [*view.hand, *view.face_up(1), view.upcard, view.led]
+    on_table = [view.upcard, view.led, *(action for _, action in deal.history[:2])]
+    seen = [*view.hand, *view.face_up(1), *on_table]
     assert faces(view._repr_html_()) == sorted(map(str, seen))
     assert view._repr_html_().count('class="card back"') == 1 + 11 - len(view.face_up(1))
-    assert faces(deal._repr_html_()) == sorted(
-        map(str, [*deal.hand(0), *deal.hand(1), view.upcard, view.led])
-    )
+    assert faces(deal._repr_html_()) == sorted(map(str, [*deal.hand(0), *deal.hand(1), *on_table]))
     assert len(faces(pa.Match(1)._repr_html_())) == 25
     assert "Deal over" in example(99)._repr_html_()
 

@@ -15,6 +15,7 @@ STUDIES = [
     "dix",
     "leads",
     "taking_tricks",
+    "playoff",
     "near_target",
     "luck_and_skill",
 ]

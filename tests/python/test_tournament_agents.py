@@ -165,7 +165,7 @@ def test_an_edited_file_is_another_agent(tmp_path):
     file.write_text(source)
     assert "Forfeited" not in cli(*command).stdout
     file.write_text(source.replace("[FIRST]", "[-1]"))
-    assert "agents[0].checksum" in refusal(*command)
+    assert "the code of its agent" in refusal(*command)
 
 
 def test_agent_builds_a_users_class_with_its_options_and_seed():

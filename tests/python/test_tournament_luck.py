@@ -20,7 +20,7 @@ def test_it_narrows_the_interval_and_changes_no_game(tmp_path):
     assert low < 53 < high
     assert deals(tmp_path / "a.db") == deals(tmp_path / "b.db")
     assert plain.pairings[0].points_less_luck is None
-    assert ("Less luck" in str(lucky), "Less luck" in str(plain)) == (True, False)
+    assert ("Luck-adjusted" in str(lucky), "Luck-adjusted" in str(plain)) == (True, False)
 
 
 @pytest.mark.parametrize("adder", ["report", "tournament"])
@@ -44,7 +44,7 @@ def test_a_file_of_format_1_is_read_untouched_and_migrated_by_the_first_write(tm
     assert (query(db, "PRAGMA user_version"), deals(db)) == ([(2,)], stored)
     [after] = pa.load_results(db).pairings
     assert after.points_per_deal == before.pairings[0].points_per_deal != after.points_less_luck
-    assert "Less luck" in db.with_suffix(".html").read_text()
+    assert "Luck-adjusted" in db.with_suffix(".html").read_text()
 
 
 def test_the_sample_of_format_2_is_read():

@@ -240,3 +240,74 @@ def test_what_cannot_average_over_forgotten_cards_refuses_them():
     for call in (view.observation, lambda: pa.Networks().value([view]), lambda: pa.Search(view, "ismcts")):
         with pytest.raises(ValueError, match="leaves some out"):
             call()
+
+
+BY_SUITS = "Hearts: A K Q 9\nSpades: A Q J\nDiamonds: A J\nClubs: 10 K 9"
+START = f"{CLEAN['hand']}; upcard: TH"
+
+
+@pytest.mark.parametrize(
+    "typed",
+    [
+        f"{BY_SUITS}\nUpcard: 10 of hearts",
+        f"Turned up: 10♥\r\n{BY_SUITS}",
+        f"v1\ntrump: hearts\n\n{BY_SUITS}\nupcard: ten",
+        "♥ AKQ9\n♠ AQJ\n♦ AJ\n♣ 10K9\nupcard:\n♥10",
+        BY_SUITS.replace("\n", ", ") + ", upcard: TH",
+    ],
+)
+def test_a_hand_may_be_typed_a_suit_to_a_line(typed):
+    assert pa.parse_position(typed) == pa.parse_position(START)
+    assert pa.parse_record(f"{typed}\n1. 9C JC draw QD") == pa.parse_record(f"{START}\n1. 9C JC draw QD")
+
+
+@pytest.mark.parametrize("typed", ["I hold\nfour hearts\tand more", f"{START}\nthey dealt\nlast: time"])
+def test_prose_is_refused_with_the_form_that_works(typed):
+    with pytest.raises(ValueError, match="is not a field") as raised:
+        pa.parse_position(typed)
+    assert "\\x" not in str(raised.value)
+    assert pa.parse_position(str(raised.value).split("as in '")[1].split("'")[0]) == pa.parse_position(START)
+
+
+@pytest.mark.parametrize(
+    ("fields", "scores"),
+    [
+        ("trick: 4; their melds: 100 aces", (0, 100)),
+        ("trick: 4; melds: marriage:H pinochle; their melds: kings(KC KD)", (80, 80)),
+        ("trick: 4; their melds: kings; rules: standard:kings=90; seat: 1", (90, 0)),
+        ("trick: 4; their melds: 100 aces; scores: 0,120", (0, 120)),
+        ("gone: 9D AC; melds: pinochle; won: 11; rules: american", (51, 0)),
+    ],
+)
+def test_melds_count_unless_a_score_is_given(fields, scores):
+    assert pa.parse_position(f"{START}; {fields}").scores == scores
+
+
+def test_a_turned_dix_counts_unless_a_score_is_given():
+    assert (
+        pa.parse_position(f"{CLEAN['hand']}; upcard: 9S").scores
+        == pa.parse_record(f"{CLEAN['hand']}; upcard: 9S")[0].scores
+        == (0, 10)
+    )
+
+
+@pytest.mark.parametrize(
+    ("fields", "won"),
+    [
+        ("gone: AC KD", (15, 0)),
+        ("gone: AC KD; led: 9D", (0, 15)),
+        ("gone: AC TD 9D 9S; their melds: marriage:D", (10, 10)),
+        ("gone: AC TD KD 9S; their melds: marriage:C; rules: classic", (11, 14)),
+        ("gone: AC TD KD 9S; rules: american; scores: 4,21", (4, 21)),
+    ],
+)
+def test_card_points_that_are_filled_in_come_from_whole_tricks(fields, won):
+    assert pa.parse_position(f"{START}; {fields}").card_points == won
+
+
+def test_so_do_those_of_forgotten_cards():
+    assert all(
+        points % 5 == 0
+        for n in range(2, 13)
+        for points in pa.parse_position(f"{START}; trick: {n}").card_points
+    )

@@ -3,9 +3,10 @@
 from pathlib import Path
 
 from pinochle_ai._agents.specs import agent
+from pinochle_ai._analysis.autosave import Autosave
 from pinochle_ai._analysis.levels import level_of
 from pinochle_ai._analysis.moves import PASS, Move, moves_of
-from pinochle_ai._analysis.saved import save_match
+from pinochle_ai._analysis.saved import text_of
 from pinochle_ai._common.text import printable
 from pinochle_ai._engine import Action, Agent, Match, derive_seed
 
@@ -13,12 +14,14 @@ YOU = 0
 
 
 class Game:
-    def __init__(self, match: Match, seed: int, spec: str) -> None:
+    def __init__(self, match: Match, seed: int, spec: str, file: Path | None = None) -> None:
+        """`file` holds the match so far."""
         self.match, self._seed, self._spec = match, seed, spec
-        self.file: Path | None = None  # kept up to date
+        self.autosave = Autosave(".jsonl", file)
         self._opponent = agent(spec, derive_seed(seed, 2**32))  # the decks have the low indices
         self._cheats = isinstance(self._opponent, Agent) and self._opponent.cheats
-        self.names = ("you", printable(level_of(spec) or spec) + (" (cheats)" if self._cheats else ""))
+        self.names = ("you", "opponent (cheats)" if self._cheats else "opponent")
+        self.level = printable(level_of(spec) or spec)
 
     @property
     def awaits_you(self) -> bool:
@@ -53,10 +56,10 @@ class Game:
         return moves[yours[-1]].action
 
     def keep_in(self, file: Path) -> None:
-        save_match(file, self.match, self._seed, self._spec, self._cheats)
-        self.file = file
+        self.autosave.move_to(file, self._text())
 
     def _save(self) -> None:
-        if self.file is not None:
-            file, self.file = self.file, None  # so that a failure is not announced as saved
-            self.keep_in(file)
+        self.autosave.write(self._text())
+
+    def _text(self) -> str:
+        return text_of(self.match, self._seed, self._spec, self._cheats)

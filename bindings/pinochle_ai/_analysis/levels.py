@@ -8,6 +8,14 @@ LEVELS = {
     "champion": "champion",
 }
 
+# The points that the reviewer finds each to lose at a choice, from `python experiments/levels.py`.
+COSTS = {"beginner": 9.0, "casual": 3.0, "club": 1.2, "expert": 0.5, "champion": 0.2}
+
+
+def level_like(cost: float) -> str:
+    """The level whose choices cost the nearest to these points."""
+    return min(COSTS, key=lambda level: abs(COSTS[level] - cost))
+
 
 def spec_of(level_or_spec: str) -> str:
     return LEVELS.get(level_or_spec.strip().lower(), level_or_spec)

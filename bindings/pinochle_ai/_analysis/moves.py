@@ -8,7 +8,9 @@ from itertools import takewhile
 from pinochle_ai._engine import Action, Card, Deal, View, record
 
 PASS = Action("pass")
+DECLARATIONS = [Action(number) for number in range(int(PASS) + 1, 42)]  # that score
 STOCK_TRICKS = 12
+SUIT_NAMES = {"C": "clubs", "D": "diamonds", "H": "hearts", "S": "spades"}
 
 
 @dataclass(frozen=True)
@@ -85,6 +87,14 @@ def trick_winner(move: Move) -> int | None:
     if move.view.phase != "reply" or (move.after.is_over and move.points):
         return None
     return move.after.player
+
+
+def meld_name(meld: Action) -> str:
+    """As it stands in a sentence."""
+    name, _, suit = str(meld).replace("-", " ").partition(":")
+    if suit:
+        return f"the marriage in {SUIT_NAMES[suit]}"
+    return name if name.endswith("s") else f"{'a' if name.endswith('pinochle') else 'the'} {name}"
 
 
 def arranged(cards: Iterable[Card], trump: str) -> list[Card]:

@@ -2,11 +2,21 @@
 
 import math
 from collections import Counter
-from dataclasses import dataclass
-from functools import cached_property
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from functools import cache, cached_property, partial
 
-from pinochle_ai._analysis.appraisal import SEARCHES, Searches, is_match_at_stake, searcher
+from pinochle_ai._analysis.appraisal import (
+    SEARCHES,
+    Searches,
+    chance_gained,
+    is_match_at_stake,
+    needs_match_search,
+    searcher,
+)
 from pinochle_ai._analysis.moves import Move, moves_of
+from pinochle_ai._analysis.threads import in_threads, is_short
+from pinochle_ai._analysis.why import Why, can_explain, why
 from pinochle_ai._common.intervals import Estimate, mean_of
 from pinochle_ai._engine import Action, Agent, Deal, derive_seed, whole_luck
 from pinochle_ai._storage.records import Record
@@ -35,6 +45,8 @@ class Review:
     cost: Estimate  # in points
     win_cost: Estimate  # in the chance to win the match
     by_match: bool
+    # Takes a fraction of a second, so it waits until it is asked for.
+    why: Callable[[], Why | None] = field(default=lambda: None, compare=False)
 
     @property
     def differs(self) -> bool:
@@ -48,6 +60,11 @@ class Review:
             return None
         reached = [one for one in GRADES if cost.mean >= (one.chance if self.by_match else one.points)]
         return reached[-1] if reached else None
+
+    @property
+    def is_mistake(self) -> bool:
+        """Or worse."""
+        return self.grade in (MISTAKE, BLUNDER)
 
 
 @dataclass(frozen=True)
@@ -75,7 +92,8 @@ class Annotated:
         if not any(self.reviews):
             return []
         luck = _luck(self.record, self.seed)
-        return [_summary(seat, self.moves, self.reviews, luck) for seat in self.record.seats]
+        seats = sorted({move.player for move, found in zip(self.moves, self.reviews, strict=True) if found})
+        return [_summary(seat, self.moves, self.reviews, luck) for seat in seats]
 
 
 def review(move: Move, spec: str = REVIEWER, seed: int = 0) -> Review:
@@ -92,23 +110,42 @@ def review(move: Move, spec: str = REVIEWER, seed: int = 0) -> Review:
         best = max(better, key=better.__getitem__, default=best)
     if best == move.action:
         return Review(best, Estimate(0, 0), Estimate(0, 0), by_match)
-    cost = Searches(points.spec, seen, seed).lead(best, move.action)
-    # Where the match is at stake, a search spreads its rollouts over all the actions.
-    win_cost = Searches(match.spec, seen, seed, 2 * SEARCHES if by_match else SEARCHES).lead(
-        best, move.action
-    )
-    return Review(best, cost, win_cost, by_match)
+    priced = Searches(points.spec, seen, seed)
+    cost = priced.lead(best, move.action)
+    if needs_match_search(move.view):
+        # Where the match is at stake, a search spreads its rollouts over all the actions.
+        searches = Searches(match.spec, seen, seed, 2 * SEARCHES if by_match else SEARCHES)
+        win_cost = searches.lead(best, move.action)
+    else:
+        win_cost = chance_gained(move.view, cost, priced.value(move.action).mean)
+    if not can_explain(spec) or math.isnan(cost.mean):
+        return Review(best, cost, win_cost, by_match)
+    # The cost is for a deal that is played out, but the target may cut these rollouts short.
+    explain = partial(why, move.view, best, move.action, None if by_match else cost, seed)
+    return Review(best, cost, win_cost, by_match, cache(explain))
 
 
-def annotate(record: Record, spec: str | None = None, seed: int = 0) -> Annotated:
-    """With a reviewer's spec, it reviews the players whose cards are known."""
+def annotate(
+    record: Record, spec: str | None = None, seed: int = 0, seats: Sequence[int] = (0, 1)
+) -> Annotated:
+    """With a reviewer's spec, it reviews those of the seats whose cards are known."""
     moves = moves_of(record.deal)
     if spec is None:
         return Annotated(record, moves, [None] * len(moves))
     if searcher(spec).cheats:
         record.require_whole("a reviewer that cheats")
-    reviews = [review(move, spec, seed) if move.player in record.seats else None for move in moves]
-    return Annotated(record, moves, reviews, seed)
+
+    def reviewed(move: Move) -> Review | None:
+        return review(move, spec, seed) if move.player in seats and move.player in record.seats else None
+
+    return Annotated(record, moves, list(in_threads(reviewed, moves, wanted=is_short(spec))), seed)
+
+
+def cost_of_a_choice(summaries: Sequence[Summary]) -> float:
+    """The mean over several deals, in points."""
+    return sum(one.cost.mean * one.choices for one in summaries) / max(
+        1, sum(one.choices for one in summaries)
+    )
 
 
 def _summary(player: int, moves: list[Move], reviews: list[Review | None], luck: Estimate) -> Summary:

@@ -10,7 +10,6 @@ from collections.abc import Mapping
 from pathlib import Path
 
 from pinochle_ai._analysis.moves import start_of
-from pinochle_ai._common.files import replacing
 from pinochle_ai._engine import Deal, Match, record
 from pinochle_ai._storage.records import FORMAT, read_records
 
@@ -32,11 +31,10 @@ def line_of(deal: Deal, players: Mapping[str, object]) -> str:
     return json.dumps(fields, separators=(",", ":")) + "\n"
 
 
-def save_match(path: Path, match: Match, seed: int, opponent: str, cheats: bool) -> None:
+def text_of(match: Match, seed: int, opponent: str, cheats: bool) -> str:
     # Many JSON readers would round a number of 64 bits.
     players = {"agents": ["you", opponent], "cheats": [False, cheats], "seed": str(seed)}
-    with replacing(path) as draft:
-        draft.write_text("".join(line_of(deal, players) for deal in match.deals), encoding="utf-8")
+    return "".join(line_of(deal, players) for deal in match.deals)
 
 
 def load_match(path: Path) -> tuple[Match, int, str]:

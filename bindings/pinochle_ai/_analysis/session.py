@@ -1,5 +1,6 @@
 """A person, in seat 0, plays a match against an agent at the terminal."""
 
+import shlex
 import sys
 from collections.abc import Iterable
 from contextlib import suppress
@@ -8,7 +9,7 @@ from pathlib import Path
 import click
 
 from pinochle_ai._analysis import terminal
-from pinochle_ai._analysis.appraisal import appraise, is_match_at_stake
+from pinochle_ai._analysis.appraisal import appraise, is_match_at_stake, why_best
 from pinochle_ai._analysis.game import YOU, Game
 from pinochle_ai._analysis.moves import PASS, Move, trick_winner
 from pinochle_ai._common.text import printable
@@ -22,7 +23,7 @@ Type a card (QS, 10h, queen of spades), or after winning a trick a meld, exchang
   undo        take back your latest choice
   gone        the cards played so far
   position    this position as text, for `pinochle analyse`
-  save FILE   keep the match in FILE from now on, to resume or replay it
+  save FILE   keep the match in FILE from now on, instead of in your data folder
   quit"""
 
 
@@ -36,20 +37,21 @@ class Session:
 
     def run(self) -> None:
         game = self._game
-        _say([f"A match to {game.match.rules.options['target']} against {game.names[1]}.", _HELP])
+        _say([f"A match to {game.match.rules.options['target']} against the {game.level} player.", _HELP])
         try:
             while not game.match.is_over:
                 if not game.awaits_you:
                     self._tell(game.step())
                 elif not self._ask():
                     break
+                if notice := game.autosave.take_notice():
+                    click.echo(printable(notice))
         finally:
-            if game.file is not None:
-                then = "replay" if game.match.is_over else "play --resume"
-                click.echo(printable(f"Saved. Next: pinochle {then} {game.file}"))
+            if (file := game.autosave.file) and game.autosave.is_current:
+                then = "review" if game.match.is_over else "play --resume"
+                click.echo(printable(f"Saved. Next: pinochle {then} {shlex.quote(str(file))}"))
         if game.match.is_over:
             click.echo("You win!" if game.match.winner == YOU else "You lose.")
-            self._offer_to_save()
 
     def _ask(self) -> bool:
         """Whether to go on."""
@@ -80,7 +82,13 @@ class Session:
                 click.echo(_HELP)
             case "hint":
                 by = "match" if is_match_at_stake(view) else "points"
-                _say(terminal.ranking(appraise(view, by=by)[:_HINTS], by))
+                ranking = appraise(view, by=by)
+                _say(
+                    [
+                        *terminal.ranking(ranking[:_HINTS], by),
+                        *terminal.why_first(view, ranking, by, why_best(view, ranking, by)),
+                    ]
+                )
             case "undo":
                 click.echo(f"You take back {terminal.shown(self._game.undo())}.")
             case "gone":
@@ -96,9 +104,9 @@ class Session:
     def _tell(self, move: Move) -> None:
         names, match = self._game.names, self._game.match
         if move.action != PASS:
-            click.echo(f"{names[move.player]}: {terminal.declaration(move)}")
+            click.echo(f"{names[move.player].capitalize()}: {terminal.declaration(move)}")
         if (winner := trick_winner(move)) is not None:
-            click.echo(f"Trick {move.view.trick} goes to {names[winner]}.")
+            click.echo(f"Trick {move.view.trick} goes to {'you' if winner == YOU else 'the opponent'}.")
         if (card := move.drawn_by(YOU)) is not None:
             click.echo(f"You draw {terminal.shown(card)}.")
         if move.after.is_over:
@@ -107,21 +115,12 @@ class Session:
 
     def _save_as(self, name: str) -> None:
         name = name.strip().strip("'\"")
-        if not name and self._game.file is None:
+        if not name:
             raise ValueError("name a file, as in: save match.jsonl")
-        if name and (file := Path(name).expanduser()) != self._game.file:
+        if (file := Path(name).expanduser()) != self._game.autosave.file:
             check_is_new(file)
             self._game.keep_in(file)
-        click.echo(printable(f"The match is kept in {self._game.file}."))
-
-    def _offer_to_save(self) -> None:
-        while self._game.file is None and (
-            name := _answer("A file to save the match in, or Enter for none: ")
-        ):
-            try:
-                self._save_as(name)
-            except (ValueError, OSError) as error:
-                click.echo(printable(str(error)))
+        click.echo(printable(f"The match is kept in {file}."))
 
 
 def check_is_new(file: Path) -> None:

@@ -6,15 +6,14 @@ from itertools import groupby
 
 import click
 
-from pinochle_ai._analysis.appraisal import Appraisal
-from pinochle_ai._analysis.moves import PASS, Move, arranged, start_of, takings, trick_winner
+from pinochle_ai._analysis.appraisal import Appraisal, clearly_worse, is_match_at_stake
+from pinochle_ai._analysis.moves import PASS, SUIT_NAMES, Move, arranged, start_of, takings, trick_winner
 from pinochle_ai._analysis.prospects import WORLDS, Line, Prospects
 from pinochle_ai._analysis.review import GRADES, Annotated, Review
+from pinochle_ai._analysis.why import Why
 from pinochle_ai._common.intervals import Estimate
 from pinochle_ai._engine import Action, Card, Deal, View, record
 from pinochle_ai._storage.records import Record
-
-_SUITS = {"C": "clubs", "D": "diamonds", "H": "hearts", "S": "spades"}
 
 
 def shown(item: Card | Action) -> str:
@@ -43,7 +42,13 @@ def figure(estimate: Estimate, style: str = "z.1f", scale: float = 1, least: flo
     mean, error = f"{scale * estimate.mean:{style}}", estimate.error
     if scale == 100 and math.isfinite(error) and (ends := estimate.within(least, 1)) != estimate.interval:
         return "{} ({:z.1f} to {:z.1f})".format(mean, *(100 * end for end in ends))
-    return mean + (" +-?" if math.isinf(error) else f" +-{scale * error:.1f}" if error else "")
+    return mean + (
+        " +-?"
+        if math.isinf(error)
+        else f" +-{scale * error:{'.0f' if style.endswith('0f') and scale * error >= 1 else '.1f'}}"
+        if error
+        else ""
+    )
 
 
 def position(view: View) -> Iterator[str]:
@@ -51,10 +56,11 @@ def position(view: View) -> Iterator[str]:
     stock = "playoff" if view.upcard is None else f"upcard {shown(view.upcard)}"
     task = view.phase if view.led is None else f"reply to {shown(view.led)}"
     yield (
-        click.style(f"Trick {view.trick}", bold=True) + f", trump {_SUITS[trump]}, {stock}: you are to {task}"
+        click.style(f"Trick {view.trick}", bold=True)
+        + f", trump {SUIT_NAMES[trump]}, {stock}: you are to {task}"
     )
     score, won = view.scores, view.card_points
-    rows = [("Score", f"{score[me]} to {score[them]}; cards won {won[me]} to {won[them]}")]
+    rows = [("Score", f"{score[me]} to {score[them]}; points in tricks {won[me]} to {won[them]}")]
     if view.upcard is not None:
         rows.append(("Their face-up", cards(view.face_up(them), trump)))
         rows.append(("Your face-up", cards(view.face_up(me), trump)))
@@ -73,6 +79,18 @@ def ranking(appraisals: Sequence[Appraisal], by: str = "points") -> Iterator[str
     return columns(rows, "<>>>")
 
 
+def _explained(action: Action, over: Action, why: Why, view: View) -> str:
+    """Near the target, rollouts stop early, so their points would mislead."""
+    text = why._sentence() if is_match_at_stake(view) else str(why)
+    return text and f"{shown(action)} rather than {shown(over)}. {text}"
+
+
+def why_first(view: View, appraisals: Sequence[Appraisal], by: str, why: Why | None) -> Iterator[str]:
+    worse = clearly_worse(appraisals, by)
+    if why and worse and (text := _explained(appraisals[0].action, worse.action, why, view)):
+        yield text
+
+
 def prospects(found: Prospects, trump: str) -> Iterator[str]:
     rows = [["Meld", "Lacks", "Drawn, %", "Declared, %"]]
     for chance in found.melds:
@@ -84,9 +102,11 @@ def prospects(found: Prospects, trump: str) -> Iterator[str]:
     yield ""
     yield f"The opponent conceals, % of {WORLDS:,} worlds:"
     rows = [["", *"ATKQJ9"]]
-    for suit in sorted(_SUITS, key=lambda suit: suit != trump):
+    for suit in sorted(SUIT_NAMES, key=lambda suit: suit != trump):
         chances = (found.concealed.get(Card(rank + suit)) for rank in "ATKQJ9")
-        rows.append([_SUITS[suit], *("-" if share is None else f"{100 * share:3.0f}" for share in chances)])
+        rows.append(
+            [SUIT_NAMES[suit], *("-" if share is None else f"{100 * share:3.0f}" for share in chances)]
+        )
     yield from columns(rows, "<>>>>>>")
 
 
@@ -159,3 +179,7 @@ def _summaries(annotated: Annotated) -> Iterator[str]:
         row += [figure(one.win_cost, scale=100), *(str(one.grades[grade]) for grade in GRADES)]
         rows.append([*row, figure(one.luck, "+z.1f")])
     yield from columns(rows, "<>>>>>>>")
+    for move, found in zip(annotated.moves, annotated.reviews, strict=True):
+        why = found.why() if found and found.is_mistake else None
+        if found and why and (text := _explained(found.best, move.action, why, move.view)):
+            yield f"Trick {move.view.trick}, {annotated.record.names[move.player]}: {text}"

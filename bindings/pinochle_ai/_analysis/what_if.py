@@ -1,15 +1,18 @@
 """One action against another, in the same worlds."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import partial
-from statistics import fmean
-from typing import Any, NamedTuple, cast
+from typing import Any, cast
+
+import numpy as np
+from numpy.typing import NDArray
 
 from pinochle_ai._agents.shapes import class_of, is_agent_class, is_agent_function
 from pinochle_ai._agents.specs import AgentFile, construct, names_a_file
 from pinochle_ai._agents.specs import agent as agent_of
+from pinochle_ai._analysis.why import Why, why_from
 from pinochle_ai._common.intervals import SWING, Interval, mean_of
 from pinochle_ai._common.numbers import whole_number
 from pinochle_ai._engine import Action, Agent, Card, Deal, View, best_other, derive_seed, what_if_endings
@@ -38,6 +41,7 @@ class WhatIf:
         worlds: The number of worlds, of all the positions together.
         instead_of: The other action, for each position.
         gains: The gain in points, for each position. All weigh the same in `gain`.
+        why: How much of `gain` comes from each side's melds, from the cards, and from the playoff.
     """
 
     gain: float
@@ -46,21 +50,9 @@ class WhatIf:
     win_gain_interval: Interval
     points: tuple[float, float]
     worlds: int
-    instead_of: tuple[Action, ...] = ()
-    gains: tuple[float, ...] = ()
-
-
-class _Endings(NamedTuple):
-    """Of one world, or their means over several."""
-
-    margin: float
-    chance: float
-    other_margin: float
-    other_chance: float
-
-    @staticmethod
-    def mean(several: Sequence["_Endings"]) -> "_Endings":
-        return _Endings(*map(fmean, zip(*several, strict=True)))
+    instead_of: tuple[Action, ...] = field(default=(), repr=False)
+    gains: tuple[float, ...] = field(default=(), repr=False)
+    why: Why = field(default=cast(Why, None), repr=False)  # an earlier release's pickle has none
 
 
 def what_if(
@@ -116,22 +108,25 @@ def what_if(
     for row, position in enumerate(positions):
         with _naming(row, is_list):
             found.append(position.play(sides, bool(luck)))
-    means = [_Endings.mean(samples) for samples in found]
-    samples = found[0] if len(found) == 1 else means
+    means = np.array([figures.mean(axis=0) for figures, _ in found])
+    samples = found[0][0] if len(found) == 1 else means
+    gains = samples[:, 0] - samples[:, 1]
     # An action cannot differ from itself. Once nothing is left to draw, only another position can surprise.
     chancy = any(one.action != one.other and (one.trick < 12 or len(positions) > 1) for one in positions)
-    gain = mean_of((one.margin - one.other_margin for one in samples), chancy * SWING)
-    win_gain = mean_of((one.chance - one.other_chance for one in samples), chancy * _WIN_SWING)
-    mean = _Endings.mean(samples)
+    gain = mean_of(gains[:, 0].tolist(), chancy * SWING)
+    win_gain = mean_of(gains[:, 1].tolist(), chancy * _WIN_SWING)
+    first, second = samples[:, :, 0].mean(axis=0).tolist()
+    declared = np.concatenate([declared for _, declared in found])
     return WhatIf(
         gain.mean,
         gain.interval,
         win_gain.mean,
         win_gain.within(-1, 1),
-        (mean.margin, mean.other_margin),
+        (first, second),
         sum(position.count for position in positions),
         tuple(position.other for position in positions),
-        tuple(one.margin - one.other_margin for one in means),
+        tuple((means[:, 0, 0] - means[:, 1, 0]).tolist()),
+        why_from(positions[0].view, gains[:, 2:], declared, gain if luck else None),
     )
 
 
@@ -150,33 +145,31 @@ class _Position:
         self.count = self._worlds if isinstance(self._worlds, int) else len(self._worlds)
         if not self.count:
             raise ValueError("worlds is empty")
-        self._view = start if isinstance(start, View) else start.view(start.player)
-        if not (legal := self._view.legal_actions()):
+        self.view = start if isinstance(start, View) else start.view(start.player)
+        if not (legal := self.view.legal_actions()):
             raise ValueError("the deal is over" if start.is_over else "it is not this player's turn")
         self.action = Action(action)
         for one in [self.action] + ([] if other is None else [Action(other)]):
             if one not in legal:
                 raise ValueError(f"{one} is not legal: choose from {' '.join(map(str, legal))}")
-        self.other = best_other(self._view, self.action, seed) if other is None else Action(other)
-        self.trick = self._view.trick
+        self.other = best_other(self.view, self.action, seed) if other is None else Action(other)
+        self.trick = self.view.trick
 
-    def play(self, sides: tuple[Any, Any], luck: bool) -> list[_Endings]:
-        """Independent samples."""
+    def play(self, sides: tuple[Any, Any], luck: bool) -> tuple[NDArray[Any], NDArray[Any]]:
+        """As `what_if_endings`, but the figures are by independent samples."""
 
-        def endings(worlds: int | list[Deal], seed: int) -> list[_Endings]:
-            first, second = what_if_endings(
-                self._start, [self.action, self.other], *sides, worlds, seed, luck
-            )
-            return list(map(_Endings, *first, *second))
+        def endings(worlds: int | list[Deal], seed: int) -> tuple[NDArray[Any], NDArray[Any]]:
+            return what_if_endings(self._start, [self.action, self.other], *sides, worlds, seed, luck)
 
         if not self._infers:
             return endings(self._worlds, self._seed)
-        samples = []
+        found = []
         for number in range(runs := min(self.count, _INFERENCES)):
             seed = derive_seed(derive_seed(self._seed, 0), number)
-            worlds = self._view.worlds(len(range(number, self.count, runs)), seed, inference=True)
-            samples.append(_Endings.mean(endings(worlds, seed)))
-        return samples
+            worlds = self.view.worlds(len(range(number, self.count, runs)), seed, inference=True)
+            found.append(endings(worlds, seed))
+        means = np.array([figures.mean(axis=0) for figures, _ in found])
+        return means, np.concatenate([declared for _, declared in found])
 
 
 def _is_list(given: object) -> bool:

@@ -22,9 +22,7 @@ class _File(click.Path):
 
 FILE = _File(dir_okay=False, path_type=Path)
 
-anchor = click.option(
-    "--anchor", metavar="AGENT", help="The agent rated 0.  [default: the last, unless only sweeps link it]"
-)
+anchor = click.option("--anchor", metavar="AGENT", help="The agent rated 0.  [default: usually the last]")
 
 
 def _scores(value: str | list[int]) -> list[int]:

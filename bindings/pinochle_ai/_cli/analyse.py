@@ -10,6 +10,7 @@ import click
 from pinochle_ai._analysis import appraisal, terminal
 from pinochle_ai._analysis.moves import move_at
 from pinochle_ai._analysis.prospects import Line, Prospects, what_lies_ahead
+from pinochle_ai._analysis.why import can_explain
 from pinochle_ai._common.intervals import Estimate
 from pinochle_ai._common.text import decoded
 from pinochle_ai._engine import View, forgotten_in
@@ -61,7 +62,9 @@ def command(
 
     --json prints `format` (1), `position`, `agent`, `cheats`, `by`, and `actions` with `points`, `win` and
     `behind`, each with its `_interval`. Then come `melds` and `concealed`, or in the playoff `line`. With
-    forgotten cards there is their number, `forgotten`, and no `line`.
+    forgotten cards there is their number, `forgotten`, and no `line`. `why` compares the first action
+    with `over`, the first that is clearly worse. It has `reasons` in words, and away from the target the
+    points that come from `own_melds`, `their_melds`, `cards` and `playoff`.
     """
     source, cheats = " ".join(position), appraisal.searcher(agent).cheats
     if at is not None:
@@ -79,12 +82,19 @@ def command(
         played = f"It averages over {forgotten} forgotten card{'s' * (forgotten > 1)}."
     ranking = appraisal.appraise(move.before if cheats else view, agent, by=by, seed=seed)
     ahead = what_lies_ahead(view, seed)
+    why = appraisal.why_best(view, ranking, by, seed) if can_explain(agent) else None
     if as_json:
-        click.echo(json.dumps(_summary(view, agent, cheats, by, ranking, ahead), allow_nan=False))
+        summary = _summary(view, agent, cheats, by, ranking, ahead)
+        if why and (worse := appraisal.clearly_worse(ranking, by)):
+            summary["why"] = {"over": str(worse.action), "reasons": why.reasons}
+            for name, part in () if appraisal.is_match_at_stake(view) else vars(why).items():
+                summary["why"] |= _figures(name, part) if isinstance(part, Estimate) else {}
+        click.echo(json.dumps(summary, allow_nan=False))
         return
     lines = [view.to_text(), "", *terminal.position(view), "", *terminal.ranking(ranking, by)]
     lines += [
         " ".join(filter(None, ["+- is a 95% interval.", "The oracle cheats." if cheats else "", played])),
+        *terminal.why_first(view, ranking, by, why),
         "",
     ]
     if ahead is not None:
@@ -108,7 +118,8 @@ def _where_it_stops(typed: View | list[View], deal: int | None) -> View:
 def _typed(source: str) -> View | list[View]:
     if source != "-" and not os.path.exists(source):  # noqa: PTH110 (Path.exists raises for a long text)
         if "=" not in source and ":" not in source:
-            raise ValueError(f"{source!r} is not a file, nor a position such as 'hand=AS TS ...; upcard=9H'")
+            shown = " ".join(source.split())[:80]
+            raise ValueError(f"{shown!r} is not a file, nor a position such as 'hand=AS TS ...; upcard=9H'")
         return position_or_record(os.fsencode(source).decode(errors="replace"))
     holds_deals = ValueError(f"{source} holds deals: choose a moment, as in --deal 1 --at 7:reply")
     if source != "-" and not is_typed(Path(source)):

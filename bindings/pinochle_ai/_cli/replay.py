@@ -6,7 +6,8 @@ import click
 
 from pinochle_ai._analysis import terminal
 from pinochle_ai._analysis.appraisal import searcher
-from pinochle_ai._analysis.review import REVIEWER, Annotated, annotate
+from pinochle_ai._analysis.levels import level_like
+from pinochle_ai._analysis.review import REVIEWER, Annotated, Summary, annotate, cost_of_a_choice
 from pinochle_ai._cli import _options
 from pinochle_ai._common.files import replacing
 from pinochle_ai._common.pages import PAGE_START
@@ -49,11 +50,18 @@ def command(
         return annotate(stored, agent if review else None, seed)
 
     if html is None:
+        yours: list[Summary] = []
         for stored in records:
+            if seat is not None:
+                click.echo(_from_one_side(stored, seat))
+                continue
+            found = annotated(stored)
+            click.echo("\n".join([*terminal.replay(found), ""]))
+            yours += [one for one in found.summaries if stored.names[one.player] == "you"]
+        if yours and agent == REVIEWER:
+            cost = cost_of_a_choice(yours)
             click.echo(
-                "\n".join([*terminal.replay(annotated(stored)), ""])
-                if seat is None
-                else _from_one_side(stored, seat)
+                f"You lost {cost:z.1f} points a choice, which is most like the {level_like(cost)} player."
             )
         return
 

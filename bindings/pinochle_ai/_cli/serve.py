@@ -1,3 +1,4 @@
+import secrets
 from pathlib import Path
 
 import click
@@ -13,17 +14,21 @@ def command(file: Path | None, port: int) -> None:
     """Serve the card table to a browser on this machine.
 
     It opens on FILE: a position, a record, a saved match, an export or a tournament's database.
+    The address that it prints holds a secret, which keeps the machine's other users out.
     """
     require("flask", extra="web")
     waitress = require("waitress", extra="web")
     from pinochle_ai._web.app import LARGEST_REQUEST, create_app
 
-    app = create_app(file, Path.cwd())
+    token = secrets.token_urlsafe(24)
+    app = create_app(file, token)
     try:
         server = waitress.create_server(
             app, host="127.0.0.1", port=port, max_request_body_size=LARGEST_REQUEST
         )
     except OSError as error:
         raise OSError(f"cannot listen on port {port}: {error.strerror}; choose another with --port") from None
-    click.echo(f"The table is at http://127.0.0.1:{server.effective_port}/ until you press Ctrl-C.")
+    click.echo(
+        f"The table is at http://127.0.0.1:{server.effective_port}/?token={token} until you press Ctrl-C."
+    )
     server.run()

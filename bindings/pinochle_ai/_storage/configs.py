@@ -110,9 +110,11 @@ def _agent_difference(stored: dict[str, Any], wanted: dict[str, Any], where: str
         if before["spec"] == now["spec"] and before["behaviour"] != now["behaviour"]:
             return f"{now['spec']} plays in another way in this release than in the one that stored it"
         return _first_difference(before, now, where)
+    if stored["name"] == wanted["name"] and stored["checksum"] != wanted["checksum"]:
+        return f"the code of its agent {wanted['name']} has changed"
     shared = stored["options"].keys() & wanted["options"].keys()
     before, now = (
-        {key: agent[key] for key in ("name", "spec", "checksum")}
+        {key: agent[key] for key in ("name", "spec")}
         | {"options": {key: agent["options"][key] for key in sorted(shared)}}
         for agent in (stored, wanted)
     )

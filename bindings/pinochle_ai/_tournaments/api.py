@@ -55,7 +55,7 @@ def tournament(
         scores: The starting scores of players 0 and 1. Player 1 deals first.
         seed: Decides every deck and every agent's seed, whatever the number of workers.
         gauntlet: Play only the first agent against each of the others.
-        anchor: The name of the agent rated 0; by default the last, unless only sweeps link it to the rest.
+        anchor: The name of the agent rated 0; by default the last, unless it won or lost all its games.
         timeout: Seconds that a Python agent may take over an action before it forfeits the game.
         db: An SQLite file for the deals. The same call resumes it, and more `pairs` or agents extend it.
         workers: Processes on this machine; by default one for each core.

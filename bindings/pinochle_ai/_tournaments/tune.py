@@ -58,7 +58,7 @@ class TuneResult:
             options.add_row(
                 *(Text(printable(str(cell))) for cell in (name, start["options"].get(name, "-"), value))
             )
-        luck = ["Less luck"] if found.get("luck") else []
+        luck = ["Luck-adjusted"] if found.get("luck") else []
         strength = tables.table("On fresh seeds", "Pairs", "Wins, %", "Points a deal", *luck, "Forfeits")
         confirmed = {who: found["confirmation"][who] for who in ("winner", "start")}
         for who, result in confirmed.items():

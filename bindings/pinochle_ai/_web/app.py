@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 import flask
+from werkzeug.datastructures import ImmutableMultiDict
 from werkzeug.exceptions import HTTPException
 
 from pinochle_ai._web.desk import Desk
@@ -23,8 +24,8 @@ _HEADERS = {
 }
 
 
-def create_app(file: Path | None, folder: Path) -> flask.Flask:
-    """Each browser tab starts on `file`. Matches are saved in `folder`."""
+def create_app(file: Path | None, token: str) -> flask.Flask:
+    """Each browser tab starts on `file`. Without the token, one gets only the empty page."""
     app = flask.Flask(__name__)
     app.config |= {
         "TRUSTED_HOSTS": ["127.0.0.1", "localhost"],
@@ -35,7 +36,7 @@ def create_app(file: Path | None, folder: Path) -> flask.Flask:
     one_at_a_time = threading.Lock()
 
     def new_desk() -> Desk:
-        desk = Desk(folder)
+        desk = Desk()
         if file is not None:
             desk.open_file(file)
         return desk
@@ -68,12 +69,15 @@ def create_app(file: Path | None, folder: Path) -> flask.Flask:
 
     @app.post("/do")
     def obey() -> tuple[dict[str, Any], int]:
+        if not secrets.compare_digest(flask.request.headers.get("X-Token", "").encode(), token.encode()):
+            flask.abort(403, "Open the address that `pinochle serve` has printed. Your games are saved.")
         form, upload = flask.request.form, flask.request.files.get("file")
         with one_at_a_time:
             try:
                 if (key := form.get("desk", "")) not in desks:
                     if form.get("do", "").partition(":")[0] not in ("show", "link"):
-                        flask.abort(410, "The server no longer has this table: load the page again.")
+                        # The command was for a table that newer tabs have pushed out. Its game is saved.
+                        form, upload = ImmutableMultiDict({"do": "show"}), None
                     desks[key := secrets.token_urlsafe()] = new_desk()
                 desks.move_to_end(key)
                 if len(desks) > _MOST_DESKS:

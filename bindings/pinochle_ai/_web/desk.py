@@ -2,25 +2,36 @@
 
 import re
 import secrets
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from pathlib import Path
 from typing import Any
 from urllib.parse import quote
 
 from pinochle_ai._analysis import drawing
+from pinochle_ai._analysis.autosave import games_folder
 from pinochle_ai._analysis.game import Game
+from pinochle_ai._analysis.latest import latest_games
 from pinochle_ai._analysis.levels import LEVELS
 from pinochle_ai._analysis.saved import line_of
-from pinochle_ai._engine import Action, Match, View, parse_position, parse_record
-from pinochle_ai._storage.records import Record
+from pinochle_ai._engine import Action, Match, Rules, View, parse_position, parse_record
 from pinochle_ai._web import opening
 from pinochle_ai._web.advice import EFFORTS, advice_for
 from pinochle_ai._web.entering import Entering
-from pinochle_ai._web.pages import render
+from pinochle_ai._web.pages import PAUSES, render
 from pinochle_ai._web.playing import Playing
 from pinochle_ai._web.studying import Studying
 
-TABS = {"play": "Play", "enter": "Record", "position": "Position", "study": "Study", "open": "Open"}
+TABS = {
+    "play": "Play",
+    "enter": "Record",
+    "position": "Position",
+    "study": "Study",
+    "open": "Open",
+    "rules": "Rules",
+}
+_SWITCHES = ("tutor", "advice", "outlook")
+_CHOICES: dict[str, Collection[str]] = {"effort": EFFORTS, "level": LEVELS, "speed": PAUSES}
+_CHOICES |= dict.fromkeys(_SWITCHES, ("on", "off"))
 _DEAL_FIELDS = ("hand", "upcard", "dealer", "scores", "rules")
 _POSITION_FIELDS = ("led", "turn", "melds", "their-melds", "their-hand", "gone", "trick", "won", "seat")
 
@@ -29,9 +40,11 @@ Reply = dict[str, Any]  # any of `frames`, `download`, `link` and `notice`
 
 
 class Desk:
-    def __init__(self, folder: Path) -> None:
-        self._folder, self._tab = folder, "play"
-        self._options = {"effort": "normal", "level": "club", "tutor": "off", "advice": "off"}
+    def __init__(self) -> None:
+        self._tab = "play"
+        self._options = {"effort": "normal", "level": "club", "speed": "normal"} | dict.fromkeys(
+            _SWITCHES, "off"
+        )
         self._playing: Playing | None = None
         self._entering: Entering | None = None
         self._studying: Studying | None = None
@@ -43,8 +56,7 @@ class Desk:
         self._open(opening.contents_of(file))
 
     def obey(self, form: Form, upload: tuple[str, bytes] | None) -> Reply:
-        choices = {"effort": EFFORTS, "level": LEVELS, "tutor": ("on", "off"), "advice": ("on", "off")}
-        for name, allowed in choices.items():
+        for name, allowed in _CHOICES.items():
             if (value := form.get(name, self._options[name])) not in allowed:
                 raise ValueError(f"{name} must be one of {', '.join(allowed)}")
             self._options[name] = value
@@ -57,6 +69,8 @@ class Desk:
                 self._tab, self._is_choosing = argument, False
             case "new":
                 self._is_choosing = True
+            case "resume":
+                self._resume(argument)
             case "link":
                 self._open(opening.contents_of_text(argument))
                 if self._tab == "study" and self._studying:
@@ -67,7 +81,20 @@ class Desk:
             case _:
                 obey = {"play": self._at_play, "enter": self._at_entry, "study": self._at_study}
                 reply = obey.get(self._tab, self._at_position)(command, argument, form)
-        return reply | {"html": render("desk.html.jinja", **self._shown())}
+        saved = [part.autosave for part in (self._playing and self._playing.game, self._entering) if part]
+        notice = " ".join(filter(None, [reply.get("notice"), *(one.take_notice() for one in saved)]))
+        html = render("desk.html.jinja", **self._shown())
+        return reply | {"html": html, "notice": notice, "pause": PAUSES[self._options["speed"]]}
+
+    def _resume(self, name: str) -> None:
+        game = next((one for one in latest_games() if one.file.name == name), None)
+        if game is None:
+            raise ValueError("that game is no longer in the data folder")
+        if game.opponent is None and not game.is_over:
+            self._entering = Entering(game.file.read_text("utf-8-sig"), game.file)
+            self._tab, self._is_choosing = "enter", False
+        else:
+            self.open_file(game.file)
 
     def _open(self, contents: opening.Contents) -> None:
         if isinstance(contents, View):
@@ -79,9 +106,13 @@ class Desk:
             self._tab, self._studying = "study", Studying(contents)
         self._is_choosing = False
 
-    def _review(self, deals: opening.Deals, number: int) -> None:
-        studying = Studying(deals, number)
-        studying.review()
+    def _review(self, deals: opening.Deals, number: int | None) -> None:
+        """Without a number, the whole match."""
+        studying = Studying(deals, number or 1)
+        if number is None and deals.own:
+            studying.grade()
+        else:
+            studying.review()
         self._tab, self._studying = "study", studying
 
     def _at_play(self, command: str, argument: str, form: Form) -> Reply:
@@ -106,9 +137,7 @@ class Desk:
             case "next", Playing() as playing:
                 playing.next_deal()
             case "review", Playing() as playing if playing.deal.is_over:
-                self._review(_finished_deals(playing), playing.number)
-            case "save", Playing() as playing if argument == "match":
-                return {"notice": f"The match is kept in {playing.save(self._folder)}."}
+                self._review(opening.finished_deals(playing.game), None if argument else playing.number)
             case "save", Playing() as playing:
                 return _download("pinochle-record.txt", playing.to_record())
             case "share", Playing() as playing:
@@ -171,9 +200,15 @@ class Desk:
             case "best":
                 studying.play_best(self._options["effort"])
             case "game":
-                studying.back_to_game()
+                studying.back_to_game(_number(argument, "a step") if argument else None)
+            case "mistake":
+                return {} if studying.next_mistake() else {"notice": "There is no further mistake."}
+            case "retry":
+                studying.retry()
             case "turn":
                 studying.turn_table()
+            case "review" if argument == "match":
+                studying.grade()
             case "review":
                 studying.review()
             case "continue":
@@ -208,28 +243,22 @@ class Desk:
 
     def _shown(self) -> dict[str, Any]:
         effort, advises = self._options["effort"], self._options["advice"] == "on"
-        shown = None
+        shown: object = None
         if self._tab == "play" and self._playing:
-            shown = self._playing.shown(effort)
+            shown = self._playing.shown(effort, looks_ahead=self._options["outlook"] == "on")
         elif self._tab == "enter" and self._entering:
             shown = self._entering.shown(effort, advises=advises)
         elif self._tab == "study" and self._studying:
             shown = self._studying.shown(effort, advises=advises)
         elif self._tab == "position" and self._position:
             shown = self._of_position(self._position)
-        values = {"tab": self._tab, "options": self._options, "TABS": TABS, "EFFORTS": EFFORTS}
-        return values | {"it": None if self._is_choosing else shown, "is_choosing": self._is_choosing}
-
-
-def _finished_deals(playing: Playing) -> opening.Deals:
-    deals, names = [deal for deal in playing.game.match.deals if deal.is_over], playing.game.names
-
-    def numbered(number: int) -> Record:
-        if number > len(deals):
-            raise ValueError(f"the last deal that is over is deal {len(deals)}")
-        return Record(number, deals[number - 1], names)
-
-    return numbered
+        elif self._tab == "rules":
+            shown = self._playing.deal.rules if self._playing else Rules()
+        if self._is_choosing and self._tab != "rules":
+            shown = None
+        games = list(latest_games()) if self._tab == "play" and shown is None else []
+        values = {"tab": self._tab, "options": self._options, "TABS": TABS, "folder": games_folder()}
+        return values | {"it": shown, "is_choosing": self._is_choosing, "games": games}
 
 
 def _fields(form: Form, names: tuple[str, ...]) -> str:

@@ -1,25 +1,30 @@
 """Writing down a real game by clicking. The record's text is all that there is."""
 
 from collections.abc import Iterator
+from pathlib import Path
 from typing import Any
 
+from pinochle_ai._analysis.autosave import Autosave
 from pinochle_ai._analysis.drawing import table_of
-from pinochle_ai._analysis.moves import PASS, moves_of
-from pinochle_ai._engine import Action, Card, View, parse_record
+from pinochle_ai._analysis.moves import DECLARATIONS
+from pinochle_ai._engine import Card, View, parse_record
 from pinochle_ai._storage.records import record_of
 from pinochle_ai._web.advice import advice_for
 
 _CARDS = [Card(number) for number in range(24)]
-_DECLARATIONS = [str(Action(number)) for number in range(int(PASS) + 1, 42)]
 _MOST_UNDOS = 200
 
 
 class Entering:
-    def __init__(self, text: str) -> None:
+    def __init__(self, text: str, file: Path | None = None) -> None:
+        """`file` holds that text."""
         self._earlier: list[tuple[list[View], str]] = []
         self.views = parse_record(text)
         self._declared = ""  # what waits for its draw
         self.starts_a_deal = False
+        self.autosave = Autosave(".txt", file)
+        if file is None:
+            self._save()
 
     @property
     def text(self) -> str:
@@ -39,10 +44,15 @@ class Entering:
         if not self._earlier:
             raise ValueError("there is nothing to take back; to change the hand, edit the text")
         self.views, self._declared = self._earlier.pop()
+        self._save()
 
     def _keep(self, views: list[View], declared: str = "") -> None:
         self._earlier = [*self._earlier[-_MOST_UNDOS:], (self.views, self._declared)]
         self.views, self._declared, self.starts_a_deal = views, declared, False
+        self._save()
+
+    def _save(self) -> None:
+        self.autosave.write(self.text + "\n")
 
     def _written(self, choice: str) -> str:
         view = self.views[-1]
@@ -60,7 +70,7 @@ class Entering:
 
     def _declarations(self) -> Iterator[str]:
         view = self.views[-1]
-        for name in _DECLARATIONS if view.phase == "meld" and not self._declared else []:
+        for name in map(str, DECLARATIONS) if view.phase == "meld" and not self._declared else []:
             if self._allows(name):
                 yield name
             elif view.turn != view.player and view.rules.options["fresh_card"]:
@@ -69,12 +79,11 @@ class Entering:
 
     def shown(self, effort: str, *, advises: bool) -> dict[str, Any]:
         view, stored = self.views[-1], record_of(len(self.views), self.views[-1])
-        moves = moves_of(stored.deal)
         return {
             "view": view,
             "text": self.text,
             "starts_a_deal": self.starts_a_deal,
-            "table": table_of([view], stored.names, moves[-1] if moves else None),
+            "table": table_of([view], stored.names),
             "cards": [card for card in _CARDS if not view.is_over and self._allows(str(card))],
             "declarations": list(self._declarations()),
             "declared": self._declared.strip(),

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Sequence
 from contextlib import suppress
+from dataclasses import dataclass
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -15,18 +16,37 @@ from pinochle_ai._storage.records import Record, read_records, record_of
 from pinochle_ai._storage.rows import is_typed
 from pinochle_ai._storage.typed import LONGEST_TEXT, position_or_record
 
-Deals = Callable[[int], Record]  # by number
+_MOST_GRADED = 30  # deals, which take a second or two each
+
+
+@dataclass(frozen=True)
+class Deals:
+    numbered: Callable[[int], Record]
+    own: int = 0  # their number, if they are a person's own game
+
+
 # A position, an unfinished match, or deals.
 Contents = View | Game | Deals
 
 
-def deals_of(views: Sequence[View]) -> Deals:
+def _listed(count: int, record: Callable[[int], Record], what: str) -> Deals:
     def numbered(number: int) -> Record:
-        if not 1 <= number <= len(views):
-            raise ValueError(f"there is no deal {number}: the last is {len(views)}")
-        return record_of(number, views[number - 1])
+        if not 1 <= number <= count:
+            raise ValueError(f"there is no deal {number}: the last {what} is deal {count}")
+        return record(number)
 
-    return numbered
+    return Deals(numbered, count if count <= _MOST_GRADED else 0)
+
+
+def deals_of(views: Sequence[View]) -> Deals:
+    return _listed(len(views), lambda number: record_of(number, views[number - 1]), "of them")
+
+
+def finished_deals(game: Game) -> Deals:
+    deals = [deal for deal in game.match.deals if deal.is_over]
+    return _listed(
+        len(deals), lambda number: Record(number, deals[number - 1], game.names), "deal that is over"
+    )
 
 
 def contents_of_text(text: str) -> Contents:
@@ -34,7 +54,9 @@ def contents_of_text(text: str) -> Contents:
     return found if isinstance(found, View) else deals_of(found)
 
 
-def contents_of(file: Path) -> Contents:
+def contents_of(file: Path, *, stays: bool = True) -> Contents:
+    """A match goes on being saved in a file that `stays`."""
+
     def numbered(number: int) -> Record:
         [record] = read_records(file, [range(number, number + 1)])
         return record
@@ -45,9 +67,11 @@ def contents_of(file: Path) -> Contents:
     if "seed" in numbered(1).fields:
         with suppress(ValueError):
             match, seed, spec = load_match(file)
-            if not match.is_over:  # a file's spec could ask for any budget, or name code
-                return Game(match, seed, LEVELS[level_of(spec) or "champion"])
-    return numbered
+            # A file's spec could ask for any budget, or name code. A match against a stand-in is a new game.
+            level = level_of(spec)
+            game = Game(match, seed, LEVELS[level or "champion"], file if level and stays else None)
+            return finished_deals(game) if match.is_over else game
+    return Deals(numbered)
 
 
 def contents_of_upload(name: str, data: bytes) -> Contents:
@@ -59,7 +83,7 @@ def contents_of_upload(name: str, data: bytes) -> Contents:
         return ValueError(str(error).replace(str(Path(folder.name, file.name)), "the file"))
 
     try:
-        found = contents_of(file)
+        found = contents_of(file, stays=False)
     except ValueError as error:
         raise as_the_user_knows_it(error) from None
     if isinstance(found, View | Game):
@@ -67,8 +91,8 @@ def contents_of_upload(name: str, data: bytes) -> Contents:
 
     def numbered(number: int) -> Record:
         try:
-            return found(number)
+            return found.numbered(number)
         except ValueError as error:
             raise as_the_user_knows_it(error) from None
 
-    return numbered
+    return Deals(numbered, found.own)

@@ -1,15 +1,13 @@
 """A match against one of the levels. All that it shows comes from your view."""
 
-import itertools
-from pathlib import Path
 from typing import Any
 
 from pinochle_ai._analysis.drawing import table_of
 from pinochle_ai._analysis.game import YOU, Game
 from pinochle_ai._analysis.moves import Move, moves_of
-from pinochle_ai._analysis.review import BLUNDER, MISTAKE, Review, review
+from pinochle_ai._analysis.review import Review, review
 from pinochle_ai._engine import Action, Deal
-from pinochle_ai._web.advice import advice_for, chances_through
+from pinochle_ai._web.advice import advice_for, ahead_of, chances_through
 
 
 class Playing:
@@ -31,15 +29,12 @@ class Playing:
             raise ValueError("this deal is over")
         after = before.copy()
         after.apply(action)
-        if tutor and (found := review(Move(before, before.view(YOU), action, after))).grade in (
-            MISTAKE,
-            BLUNDER,
-        ):
+        if tutor and (found := review(Move(before, before.view(YOU), action, after))).is_mistake:
             self._warning = action, found
             return []
         moves = [self.game.apply(action), *self._advance()]
-        shown = [move for move in moves[:-1] if move.action.card is not None]
-        return [table_of([move.after.view(YOU)], self.game.names, move) for move in shown]
+        shown = [move for move in moves[:-1] if move.action.card is not None or move.points]
+        return [table_of([move.after.view(YOU)], self.game.names) for move in shown]
 
     def hint(self) -> None:
         self._hinted = True
@@ -55,13 +50,6 @@ class Playing:
         self.number = len(self.game.match.deals)
         self._advance()
 
-    def save(self, folder: Path) -> Path:
-        """On the server, as the file holds the decks."""
-        names = (folder / f"pinochle-match-{number}.jsonl" for number in itertools.count(1))
-        file = self.game.file or next(name for name in names if not name.exists())
-        self.game.keep_in(file)
-        return file
-
     def to_record(self) -> str:
         return "\n".join(deal.view(YOU).to_record() for deal in self.game.match.deals[: self.number])
 
@@ -72,15 +60,20 @@ class Playing:
             moves.append(self.game.step())
         return moves
 
-    def shown(self, effort: str) -> dict[str, Any]:
+    def shown(self, effort: str, *, looks_ahead: bool) -> dict[str, Any]:
         view, moves = self.deal.view(YOU), moves_of(self.deal)
-        last_trick = [move for move in moves if move.view.trick >= view.trick - (not view.is_over)]
+        first = view.trick - (view.phase in ("lead", "reply"))
+        advice = advice_for(view, effort) if self._hinted and not view.is_over else None
+        marks = {advice.ranking[0].action: "best"} if advice else {}
         return {
             "view": view,
             "names": self.game.names,
-            "table": table_of([view], self.game.names, moves[-1] if moves else None),
-            "news": [(move, move.drawn_by(YOU)) for move in last_trick],
+            "level": self.game.level,
+            "deals": self.game.match.deals[: self.number],
+            "table": table_of([view], self.game.names, marks),
+            "news": [(move, move.drawn_by(YOU)) for move in moves if move.view.trick >= first],
             "warning": self._warning,
-            "advice": advice_for(view, effort) if self._hinted and not view.is_over else None,
-            "chances": chances_through(moves, view) if self._hinted or view.is_over else [],
+            "advice": advice,
+            "ahead": ahead_of(view) if looks_ahead and not view.is_over else None,
+            "chances": chances_through(moves, view) if view.is_over else [],
         }

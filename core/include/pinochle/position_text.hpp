@@ -5,6 +5,7 @@
 #include <cstddef>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "pinochle/view.hpp"
 
@@ -18,5 +19,13 @@ View parse_position(std::string_view text);
 
 // What `parse_position` reads back as the same position and rules. Throws unless it is this player's turn.
 std::string position_text(const View& view);
+
+struct LaidMeld {
+  Action meld;   // a single one, or the exchange
+  Cards copies;  // that still lie there
+};
+
+// The face-up cards, grouped as a position's text has them. A card may be in several melds.
+std::vector<LaidMeld> laid_melds(const Hand& hand, Suit trump);
 
 }  // namespace pinochle

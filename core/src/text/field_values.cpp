@@ -88,7 +88,12 @@ std::optional<std::array<int, 2>> PositionFields::scores(const Rules& rules) con
 std::optional<Card> PositionFields::upcard() const {
   const auto as_card = cards_if_any(entry(Field::kTrump).value).value_or(std::vector<Card>());
   if (!has(Field::kUpcard)) return as_card.size() == 1 ? std::optional(as_card[0]) : std::nullopt;
-  const Card card = read(Field::kUpcard, parse_card);
+  // Beside a trump suit, its rank is enough.
+  const std::string& typed = entry(Field::kUpcard).value;
+  const std::string in_full = typed + " of " + entry(Field::kTrump).value;
+  const bool is_a_rank =
+      !cards_if_any(typed) && cards_if_any(in_full).value_or(std::vector<Card>()).size() == 1;
+  const Card card = is_a_rank ? parse_card(in_full) : read(Field::kUpcard, parse_card);
   if (has(Field::kTrump) &&
       card.suit() != (as_card.size() == 1 ? as_card[0].suit() : read(Field::kTrump, parse_suit)))
     fail(Field::kUpcard, to_text(card) + " is not of the trump suit");

@@ -4,6 +4,8 @@
 #include <climits>
 #include <cstdlib>
 
+#include "card_points.hpp"
+
 namespace pinochle {
 namespace {
 
@@ -20,10 +22,9 @@ int share_card_points(Position& position, const Rules& rules, int won_given) {
   const int total =
       rules.points(position.gone) - (table.phase == Phase::kReply ? rules.points(table.led) : 0);
   const bool running = rules.counting == Counting::kRunning;
-  const int even =
-      running ? std::min<int>(std::max(total / 2, total - table.scores[seat ^ 1]), table.scores[seat])
-              : total / 2;
-  const int mine = won_given > 0 ? table.card_points[seat] : even;
+  const std::array most =
+      running ? std::array<int, 2>{table.scores[seat], table.scores[seat ^ 1]} : std::array{total, total};
+  const int mine = won_given > 0 ? table.card_points[seat] : likely_card_points(position, rules, most);
   const int theirs = won_given == 2 ? table.card_points[seat ^ 1] : std::max(total - mine, 0);
   table.card_points[seat] = static_cast<std::uint16_t>(mine);
   table.card_points[seat ^ 1] = static_cast<std::uint16_t>(theirs);

@@ -6,6 +6,7 @@
 #include "meld_talk.hpp"
 #include "pinochle/melds.hpp"
 #include "pinochle/notation.hpp"
+#include "pinochle/position_text.hpp"
 #include "pinochle/text.hpp"
 
 namespace pinochle {
@@ -33,7 +34,9 @@ class MeldReader {
   explicit MeldReader(const MeldSetting& setting) : setting_(setting) {}
 
   Melds read(std::string_view text) {
+    int points = 0;
     for (const Said& said : declarations_said(text, setting_.trump, setting_.rules)) {
+      points += times_declared(said) * setting_.rules.points(said.action, setting_.trump);
       if (said.cards) {
         lay_listed(said.action, *said.cards);
       } else {
@@ -45,10 +48,21 @@ class MeldReader {
     for (const Cards of_class : setting_.forgets ? missing_ : decltype(missing_)()) lost |= of_class;
     for (const int id : BitsOf(setting_.forgets ? kSingleMelds : 0))
       lost |= Cards(played_from(hand_, action_with_id(id), setting_.trump), 0);
-    return {hand_, lost};
+    return {hand_, lost, points};
   }
 
  private:
+  // A single meld that lists both copies of a card was declared twice.
+  int times_declared(const Said& said) const {
+    if (!said.cards || shape_of(said.action, setting_.trump).is_double) return 1;
+    Faces seen = 0;
+    for (const Listed& listed : *said.cards) {
+      if ((seen & listed.card.bit()) != 0) return 2;
+      seen |= listed.card.bit();
+    }
+    return 1;
+  }
+
   Cards used_for(Action meld) const {
     return meld == Action::kExchange ? hand_.face_up : hand_.served_in(shape_of(meld, setting_.trump).kind);
   }
@@ -140,17 +154,25 @@ Melds parse_melds(std::string_view text, const MeldSetting& setting) {
   return MeldReader(setting).read(text);
 }
 
-std::string melds_to_text(const Hand& hand, Suit trump) {
-  std::vector<std::string> items;
+std::vector<LaidMeld> laid_melds(const Hand& hand, Suit trump) {
+  std::vector<LaidMeld> melds;
   const auto add = [&](Action meld, Cards copies) {
-    std::vector<std::string> cards;
-    for (const int bit : BitsOf(copies.bits()))
-      cards.push_back(to_text(Card(bit % 32)) + (bit < 32 ? "" : "*"));
-    if (!cards.empty()) items.push_back(to_text(meld) + "(" + joined(cards, " ") + ")");
+    if (!copies.empty()) melds.push_back({meld, copies});
   };
   for (const int id : BitsOf(kSingleMelds))
     add(action_with_id(id), copies_in(hand, action_with_id(id), trump));
   add(Action::kExchange, hand.face_up.without(hand.melded()));
+  return melds;
+}
+
+std::string melds_to_text(const Hand& hand, Suit trump) {
+  std::vector<std::string> items;
+  for (const auto& [meld, copies] : laid_melds(hand, trump)) {
+    std::vector<std::string> cards;
+    for (const int bit : BitsOf(copies.bits()))
+      cards.push_back(to_text(Card(bit % 32)) + (bit < 32 ? "" : "*"));
+    items.push_back(to_text(meld) + "(" + joined(cards, " ") + ")");
+  }
   return joined(items, " ");
 }
 

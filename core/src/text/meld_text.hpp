@@ -18,8 +18,9 @@ struct MeldSetting {
 };
 
 struct Melds {
-  Hand hand;   // holds the face-up cards alone
-  Cards lost;  // if the setting `forgets`: the cards that must have been played from them
+  Hand hand;       // holds the face-up cards alone
+  Cards lost;      // if the setting `forgets`: the cards that must have been played from them
+  int points = 0;  // that they scored
 };
 
 // Throws std::invalid_argument.

@@ -11,7 +11,7 @@ namespace {
 // In the order of Field. The first spelling is the one that we write.
 constexpr std::array<std::string_view, PositionFields::kCount> kFieldSpellings = {
     "hand my-hand",
-    "upcard up-card turn-up trump-card",
+    "upcard up-card turn-up turned-up trump-card",
     "trump trumps trump-suit",
     "led lead card-led they-led their-lead",
     "turn",
@@ -61,6 +61,17 @@ std::string_view last_words(std::string_view text) {
   return words.find_first_of("0123456789:=()") == std::string_view::npos ? words : "";
 }
 
+// Cards on lines of their own, such as "Hearts: A K Q 9", are the hand, unless they go on a list of cards.
+std::size_t start_of_hand(std::optional<Field> field, std::string_view text) {
+  if (field >= Field::kMelds && field <= Field::kGone) return std::string_view::npos;
+  const auto holds_cards = [text](std::size_t at) {
+    return cards_if_any(text.substr(at)).value_or(std::vector<Card>()).size() > 1;
+  };
+  if (!field && holds_cards(0)) return 0;
+  const std::size_t end = text.find_first_of(kEndsOfFields, text.find_first_not_of(" \t\n"));
+  return end != std::string_view::npos && holds_cards(end) ? end : std::string_view::npos;
+}
+
 }  // namespace
 
 std::string name_of(Field field) {
@@ -80,17 +91,29 @@ bool is_a_version(std::string_view text) {
 PositionFields::PositionFields(std::string_view text, int first_line)
     : is_record_(first_line > 0), line_(first_line) {
   const std::string lower = lowered(text);
+  struct Piece {
+    std::optional<Field> field;
+    std::string_view text;
+    std::string_view next_name;
+  };
+  std::vector<Piece> pieces;
   std::optional<Field> open;
   std::size_t start = 0;
   for (std::size_t at = 0; at < lower.size(); ++at) {
     if (at < start || !is_in_a_name(lower[at]) || (at > 0 && is_in_a_name(lower[at - 1]))) continue;
     const auto label = label_of(std::string_view(lower).substr(at));
     if (!label) continue;
-    store(open, text.substr(start, at - start), text.substr(at, label->second - 1));
+    pieces.push_back({open, text.substr(start, at - start), text.substr(at, label->second - 1)});
     open = label->first;
     start = at + label->second;
   }
-  store(open, text.substr(start), "");
+  pieces.push_back({open, text.substr(start), ""});
+  const bool names_hand = std::ranges::count(pieces, Field::kHand, &Piece::field) > 0;
+  for (const auto& [field, piece, next_name] : pieces) {
+    const std::size_t hand = names_hand ? std::string_view::npos : start_of_hand(field, piece);
+    store(field, piece.substr(0, hand), next_name);
+    if (hand != std::string_view::npos) store(Field::kHand, piece.substr(hand), next_name);
+  }
 }
 
 void PositionFields::store(std::optional<Field> field, std::string_view text, std::string_view next_name) {
@@ -156,7 +179,9 @@ void PositionFields::fail_as_no_field(std::string_view name, int line) const {
   }
   std::vector<std::string> names(kCount);
   for (int field = 0; field < kCount; ++field) names[field] = name_of(static_cast<Field>(field));
-  fail_at(line, in_quotes(name) + " is not a field of a position: write name=value, with the names " +
+  fail_at(line, in_quotes(name) +
+                    " is not a field of a position. Write one as in 'hand: AH KH QH 9H AS QS JS AD JD 10C KC "
+                    "9C; upcard: 10H', with the names " +
                     joined(names, ", "));
 }
 

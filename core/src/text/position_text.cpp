@@ -4,6 +4,7 @@
 #include <stdexcept>
 #include <vector>
 
+#include "card_points.hpp"
 #include "forgotten.hpp"
 #include "meld_text.hpp"
 #include "pinochle/notation.hpp"
@@ -131,6 +132,7 @@ class PositionReader {
     const Cards rest = Cards::deck() - (hand_ + finished_ + led_ + on_stock);
     const Melds own = melds(Field::kMelds, hand_);
     const Melds other = melds(Field::kTheirMelds, rest);
+    meld_points_ = {own.points, other.points};
     position_.own = own.hand;
     position_.own.held = hand_;
     position_.other = other.hand;
@@ -201,18 +203,24 @@ class PositionReader {
     std::vector<int> won =
         fields_.has(Field::kWon) ? fields_.points(Field::kWon, rules_) : std::vector<int>();
     forgotten_.won_given = guesses ? static_cast<int>(won.size()) : 0;
-    if (won.empty()) won.push_back(total / 2);
+    const bool running = rules_.counting == Counting::kRunning;
+    const auto given = fields_.scores(rules_);
+    if (won.empty())
+      won.push_back(
+          likely_card_points(position_, rules_, running && given ? *given : std::array{total, total}));
     if (won.size() == 1) won.push_back(std::max(total - won[0], 0));
     require(guesses || won[0] + won[1] == total, "won adds up to " + std::to_string(won[0] + won[1]) +
                                                      ", but the cards gone are worth " +
                                                      std::to_string(total));
-    const bool running = rules_.counting == Counting::kRunning;
     require(!running || !guesses || fields_.has(Field::kScores),
             "under a running count, a position with forgotten cards needs its scores");
     const std::array least = running && !guesses ? std::array{won[0], won[1]} : std::array{0, 0};
-    const std::array scores = fields_.scores(rules_).value_or(least);
+    if (finished_.empty() && position_.upcard == dix_of(table_.trump))
+      meld_points_[table_.dealer ^ position_.seat] += rules_.points(Action::kDix, table_.trump);
+    const std::array scores =
+        given.value_or(std::array{least[0] + meld_points_[0], least[1] + meld_points_[1]});
     for (const int side : {0, 1}) {
-      require(scores[side] < rules_.target, "the cards won have already won the match");
+      require(scores[side] < rules_.target, "the melds and cards won have already won the match");
       require(scores[side] >= least[side], "under a running count the scores include the cards won");
       table_.scores[position_.seat ^ side] = static_cast<std::uint16_t>(scores[side]);
       table_.card_points[position_.seat ^ side] = static_cast<std::uint16_t>(won[side]);
@@ -227,7 +235,8 @@ class PositionReader {
   Cards theirs_;
   Cards finished_;  // the cards of finished tricks
   Cards led_;
-  int tricks_ = 0;  // finished
+  std::array<int, 2> meld_points_{};  // yours first
+  int tricks_ = 0;                    // finished
   bool has_upcard_ = false;
   Forgotten forgotten_;
 };

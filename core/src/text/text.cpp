@@ -63,8 +63,12 @@ std::string in_quotes(std::string_view text, std::size_t longest) {
   while (!text.empty() && shown.size() <= longest) {
     const std::size_t length = printable_length(text);
     const auto byte = static_cast<unsigned char>(text.front());
-    shown += length > 0 ? std::string(text.substr(0, length))
-                        : std::string{'\\', 'x', kHex[byte >> 4], kHex[byte & 15]};
+    if (byte >= '\t' && byte <= '\r') {
+      shown += ' ';
+    } else {
+      shown += length > 0 ? std::string(text.substr(0, length))
+                          : std::string{'\\', 'x', kHex[byte >> 4], kHex[byte & 15]};
+    }
     text.remove_prefix(std::max<std::size_t>(length, 1));
   }
   return shown + (text.empty() ? "'" : "...'");

@@ -83,6 +83,31 @@ bool is_out_of_reach(const State& state, const Rules& rules) {
   return most + points_left(playoff_of(state), rules) < rules.target;
 }
 
+// What a playout's stock phase brings each seat.
+struct Tally {
+  Table last;  // of the stock phase
+  Scores melds{};
+  std::array<Actions, 2> declared{};
+
+  void add(Action action, const Table& after, const Rules& rules) {
+    if (last.in_playoff()) return;
+    if (!is_play(action)) declared[last.player] |= bit_of(action);
+    for (const int seat : {0, 1}) {
+      const int cards =
+          rules.counting == Counting::kRunning ? after.card_points[seat] - last.card_points[seat] : 0;
+      melds[seat] += after.scores[seat] - last.scores[seat] - cards;
+    }
+    last = after;
+  }
+
+  std::array<int, 4> parts(int seat, int margin, const Table& end, const Rules& rules) const {
+    // A deal that the target cuts short never counts its cards.
+    const bool counted = rules.counting == Counting::kRunning || end.trick == kTricks;
+    const int cards = counted ? last.card_points[seat] - last.card_points[seat ^ 1] : 0;
+    return {melds[seat], -melds[seat ^ 1], cards, margin - melds[seat] + melds[seat ^ 1] - cards};
+  }
+};
+
 class Branches {
  public:
   Branches(const View& view, std::span<const Action> actions, const Sides& sides, const Poll& poll)
@@ -108,12 +133,16 @@ class Branches {
     for (std::size_t i = 0; i < actions_.size(); ++i) {
       if (poll_) poll_();
       AnyWorld played = world;
-      const Table end = played_out(played, actions_[i], agents_for(sides_, seed));
+      Tally tally = {world.state().table};
+      const Table end = played_out(played, actions_[i], agents_for(sides_, seed), tally);
       const double chance =
           sides_.model != nullptr ? luck_since(world.state().table.trick, played, *sides_.model) : 0;
       const auto tallied = [&](int seat) { return end.scores[seat] - world.start_scores()[seat]; };
-      endings_[i].push_back({tallied(seat_) - tallied(seat_ ^ 1) - (seat_ == 0 ? chance : -chance),
-                             match.shown(reward_for(seat_, match.reward(end)))});
+      const int margin = tallied(seat_) - tallied(seat_ ^ 1);
+      endings_[i].push_back({margin - (seat_ == 0 ? chance : -chance),
+                             match.shown(reward_for(seat_, match.reward(end))),
+                             tally.parts(seat_, margin, end, world.rules()),
+                             {tally.declared[seat_], tally.declared[seat_ ^ 1]}});
     }
   }
 
@@ -121,14 +150,14 @@ class Branches {
 
  private:
   template <class AnyWorld>
-  Table played_out(AnyWorld& world, Action forced, const Agents& agents) const {
-    apply(world, forced);
+  Table played_out(AnyWorld& world, Action forced, const Agents& agents, Tally& tally) const {
+    apply(world, forced, tally);
     const State& state = world.state();
     while (!state.is_over()) {
       // One solution gives what both agents would reach card by card.
       if (exact_ && state.table.in_playoff() && is_out_of_reach(state, world.rules()))
         return solved_table(thread_solver(world.rules()), state, world.rules());
-      apply(world, choice_of(agents[state.player() ^ seat_], world, poll_));
+      apply(world, choice_of(agents[state.player() ^ seat_], world, poll_), tally);
     }
     return state.table;
   }
@@ -136,9 +165,10 @@ class Branches {
   // Nobody has seen the top two cards, so they may as well be swapped. Doing that whenever the opponent wins
   // gives each player the same draws in every branch, which cancels most of the luck.
   template <class AnyWorld>
-  void apply(AnyWorld& world, Action action) const {
+  void apply(AnyWorld& world, Action action, Tally& tally) const {
     world.apply(action);
     const Table& table = world.state().table;
+    tally.add(action, table, world.rules());
     const bool just_won = is_play(action) && table.phase == Phase::kMeld;
     if (just_won && table.player != seat_ && table.trick < kStockTricks - 1 && !stock_is_seen_)
       swap_next_draws(world);

@@ -15,6 +15,10 @@ namespace pinochle {
 struct Ending {
   double margin = 0;  // of the points tallied in this deal
   double win_chance = 0;
+  // The margin's parts, with the luck left in: own melds, their melds, the cards of the stock phase, and the
+  // playoff. Dixes count as melds. Each is off by what all endings share, so read only their differences.
+  std::array<int, 4> parts{};
+  std::array<Actions, 2> declared{};  // from the forced action on, the player's own first
 };
 
 struct Sides {

@@ -19,7 +19,8 @@ function followAddress() {
 }
 
 const strides = { Home: -Infinity, ArrowLeft: -1, ArrowRight: 1, End: Infinity };
-document.addEventListener("click", ({ target: { dataset } }) => {
+document.addEventListener("click", ({ target }) => {
+  const dataset = target.closest("button")?.dataset ?? {};
   if (dataset.step) show(+dataset.step);
   if (dataset.key) show(step + strides[dataset.key]);
 });

@@ -42,7 +42,7 @@ def _figure(value: float | None, interval: Interval | None, style: str, unbounde
 
 
 def _tables(findings: Findings) -> list[_Table]:
-    luck = ["Less luck"] if findings.has_luck else []
+    luck = ["Luck-adjusted"] if findings.has_luck else []
     forfeits = ["Forfeits"] if findings.forfeits else []
     pairings = [
         [
@@ -60,6 +60,7 @@ def _tables(findings: Findings) -> list[_Table]:
         [tables.label(r.agent, r.cheats), _figure(r.elo, r.elo_interval, "z.0f", r.elo_unbounded)]
         for r in findings.ratings
     ]
+    faults = [[printable(one.agent), printable(one.reason), f"{one.games:,}"] for one in findings.forfeits]
     notes = tables.notes(findings) + findings.time_warnings()
     caption = ". ".join([f"{tables.heading(findings.config)}; 95% intervals", *map(printable, notes)]) + "."
     return [
@@ -67,6 +68,7 @@ def _tables(findings: Findings) -> list[_Table]:
             caption, ["Agent", "Against", "Pairs", "Wins, %", "Points a deal", *luck, *forfeits], 2, pairings
         ),
         _Table(_ratings_title(findings), ["Agent", "Elo"], 1, ratings),
+        *(_Table("Forfeits", ["Agent", "Reason", "Games"], 2, faults) for _ in forfeits),
     ]
 
 
@@ -101,12 +103,11 @@ def latex(findings: Findings) -> str:
 
 def html(findings: Findings, skipped: Mapping[str, str]) -> str:
     """For a notebook. Of two agents, the ratings say no more than the pairing."""
-    pairings, ratings = _tables(findings) if findings.played else (None, None)
-    faults = [[one.agent, one.reason, f"{one.games:,}"] for one in findings.forfeits]
+    pairings, ratings, *faults = _tables(findings) if findings.played else (None, None)
     shown = [
         pairings if len(findings.played) <= tables.MOST_PAIRINGS else None,
         ratings if len(findings.ratings) > 2 else None,
-        _Table("Forfeits", ["Agent", "Reason", "Games"], 2, faults),
+        *faults,
         _Table("Left out", ["Agent", "Reason"], 2, [[*one] for one in skipped.items()]),
     ]
     template = environment("pinochle_ai._tournaments.reports").get_template("notebook.html.jinja")

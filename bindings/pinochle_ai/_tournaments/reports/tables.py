@@ -77,7 +77,7 @@ def notes(findings: Findings) -> list[str]:
 
 
 def forfeit_note(games: int, points: int) -> str:
-    return f"Games lost by forfeit: {games:,}. In the points, each is a deal lost by {points:,}"
+    return f"Games lost by forfeit: {games:,}. Each counts as a deal lost by {points:,} points"
 
 
 def anchor_of(ratings: list[Rating]) -> str:
@@ -149,7 +149,7 @@ def _letters(number: int) -> str:
 
 
 def _pairings(findings: Findings, labels: dict[str, str]) -> Table:
-    luck = ["Less luck"] if findings.has_luck else []
+    luck = ["Luck-adjusted"] if findings.has_luck else []
     forfeits = ["Forfeits"] if findings.forfeits else []
     rows = table("", "Pairs", "Wins, %", "Points a deal", *luck, *forfeits, "Elo", "nElo", "LOS")
     for p in findings.played.values():

@@ -8,6 +8,7 @@ from typing import Any, Self
 from pinochle_ai import stats
 from pinochle_ai._common.intervals import SWING, Estimate, Interval, Unbounded, ratio_of, share_under_stopping
 from pinochle_ai._common.text import printable
+from pinochle_ai._engine import Deal
 from pinochle_ai._storage.store import Run, Store, forfeit_points
 from pinochle_ai._tournaments.statistics.ratings import Dependence, best_anchor, fit
 from pinochle_ai._tournaments.statistics.searches import Searches, searches_in
@@ -109,11 +110,13 @@ class Forfeit:
         agent: Its name.
         reason: What it did. An agent's five commonest reasons are listed, and then the rest as one.
         games: How many.
+        record: The deal of one such game up to the fault, as that agent saw it, for `parse_record`.
     """
 
     agent: str
     reason: str
     games: int
+    record: str = field(default="", repr=False)
 
 
 def anchor_index(names: list[str], anchor: str | None) -> int | None:
@@ -271,18 +274,36 @@ def _pairing(
 def _forfeits(store: Store, stops: list[int]) -> list[Forfeit]:
     """Each agent's commonest reasons: there may be as many different ones as games."""
     reasons = [Counter[str]() for _ in store.names]
+    examples: dict[tuple[str, str], list[Any]] = {}
     spoilt = {pairing for (pairing,) in store.query("SELECT DISTINCT pairing FROM forfeits")}
     for pairing in sorted(spoilt & set(range(len(stops)))):
-        for by_b, reason, games in store.query(
-            "SELECT seat IS NOT game, CAST(reason AS TEXT), count(*) FROM forfeits"
+        # SQLite takes the other columns from the row of the minimum.
+        for by_b, reason, games, _, *example in store.query(
+            "SELECT seat IS NOT game, CAST(reason AS TEXT), count(*), min(2 * pair + game),"
+            " seat, dealer, scores_0, scores_1, deck, actions FROM forfeits"
             " WHERE pairing = ? AND pair < ? GROUP BY 1, 2",
             [pairing, stops[pairing]],
         ):
             reasons[store.pairings[pairing][by_b]][reason or ""] += games
+            examples.setdefault((store.names[store.pairings[pairing][by_b]], reason or ""), example)
     forfeits = []
     for name, own in zip(store.names, reasons, strict=True):
         commonest = sorted(own.items(), key=lambda item: (-item[1], item[0]))[:_MOST_REASONS]
-        forfeits += [Forfeit(name, reason, games) for reason, games in commonest]
+        forfeits += [
+            Forfeit(name, reason, games, _record(store, examples[name, reason]))
+            for reason, games in commonest
+        ]
         if rest := own.total() - sum(games for _, games in commonest):
             forfeits.append(Forfeit(name, "other reasons", rest))
     return forfeits
+
+
+def _record(store: Store, row: list[Any]) -> str:
+    seat, dealer, *scores, deck, actions = row
+    try:
+        deal = Deal(deck=deck, rules=store.rules, dealer=dealer, scores=scores)
+        for action in str(actions).split():
+            deal.apply(action)
+        return deal.view(seat).to_record()
+    except (ValueError, TypeError):  # a damaged deal spoils no figure
+        return ""
