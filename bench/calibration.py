@@ -35,7 +35,7 @@ def forecasts(opponent: str, deals: int) -> NDArray[Any]:
 @click.command(help=__doc__)
 @click.option("--deals", default=1000)
 def main(deals: int) -> None:
-    bands = ("Held, of those given 0-20%", "20-40%", "40-60%", "60-80%", "80-100%")
+    bands = ("Held, when predicted at 0-20%", "20-40%", "40-60%", "60-80%", "80-100%")
     start_table("inference", "Opponent", "Brier score, uniform", "inferred", *bands)
     for opponent in ("policy", "greedy", "ismcts:iterations=1000", "random"):
         held, inferred, uniform = forecasts(opponent, deals).T

@@ -39,7 +39,7 @@ class Rules:
 
 @final
 class Card:
-    """A card such as TS, the ten of spades. Its two copies are equal."""
+    """A card such as TS, the ten of spades. Its two copies are equal. Within a suit, cards sort by rank."""
     def __init__(self, card: str | int) -> None:
         """From its text, or from its id of 0 to 23."""
     @property
@@ -166,8 +166,8 @@ class View:
         position has no events.
         """
     def worlds(self, count: int, seed: int | None = None, *, inference: bool = False) -> list[Deal]:
-        """So many worlds: whole Deals that give this player this view. With `inference`, hands that
-        explain the opponent's play come more often.
+        """`count` whole Deals that fit this view. With `inference` they come from 100 particles, so that
+        hands that explain the opponent's play come more often. Such a call takes about a tenth of a second.
         """
     def sample(self, seed: int | None = None) -> Deal:
         """One world: a whole Deal that gives this player this view, with the unseen cards dealt at random."""

@@ -60,8 +60,9 @@ py::dict options_of(Rules rules, bool changed_only) {
 }  // namespace
 
 void bind_cards(py::module_& module) {
-  auto card =
-      public_class<Card>(module, "Card", "A card such as TS, the ten of spades. Its two copies are equal.");
+  auto card = public_class<Card>(
+      module, "Card",
+      "A card such as TS, the ten of spades. Its two copies are equal. Within a suit, cards sort by rank.");
   card.def(py::init(&card_from), "card"_a, "From its text, or from its id of 0 to 23.")
       .def_property_readonly(
           "rank", [](Card self) { return to_text(self.rank()); },

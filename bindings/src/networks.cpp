@@ -99,11 +99,11 @@ void bind_networks(py::module_& module) {
     return hexadecimal(pinochle::checksum_of(std::string_view(bytes)));
   });
   module.def("shipped_file", [](const std::string& name) { return Weights::shipped_file(name); });
-  add_method(module.attr("View"), "worlds", &worlds_of, "count"_a, "seed"_a = py::none(), py::kw_only(),
-             "inference"_a = false,
-             "So many worlds: whole Deals that give this player this view. With `inference`, hands that "
-             "explain the opponent's "
-             "play come more often.");
+  add_method(
+      module.attr("View"), "worlds", &worlds_of, "count"_a, "seed"_a = py::none(), py::kw_only(),
+      "inference"_a = false,
+      "`count` whole Deals that fit this view. With `inference` they come from 100 particles, so that "
+      "hands that explain the opponent's play come more often. Such a call takes about a tenth of a second.");
 }
 
 }  // namespace pinochle::python

@@ -141,7 +141,7 @@ def test_a_game_is_entered_from_one_side_and_reviewed(page):
     assert fits(page)
 
     press(page, "play:9D")
-    expect(page.locator("#lines")).to_contain_text("Your line, guessing their cards")
+    expect(page.locator("#lines")).to_contain_text("Your line, guessing the hidden cards")
 
 
 def places(page, selector):
@@ -205,10 +205,12 @@ def test_a_match_is_played_through_a_restart_and_reviewed_and_a_mistake_tried_ag
         assert is_on_screen(page, "#felt", ".verdict")
         page.screenshot(path=tmp_path / "mistake.png")
         command = page.get_attribute(".near [data-mark=best]", "value")
-        press(page, "retry")
+        page.keyboard.press("t")
+        expect(page.locator(".near button:focus")).to_have_count(1)
+        settle(page)
         expect(page.locator("[data-mark=best]")).to_have_count(0)
         press(page, command)
-        expect(page.locator("#attempt")).to_have_text(f"{best} is the best choice.")
+        expect(page.locator("#attempt")).to_have_text(f"The best choice: {best}.")
         assert is_on_screen(page, "#felt", "#attempt", "#lines")
         assert fits(page)
         page.screenshot(path=tmp_path / "attempt.png")

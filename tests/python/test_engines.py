@@ -210,7 +210,7 @@ def test_a_rebuilt_engine_is_another_agent(bot, monkeypatch):
     assert "now moves differently" in refusal(*command)
     monkeypatch.delenv("BOT_PICK")
     bot("pass  # better now")
-    assert "checksum" in refusal(*command)
+    assert "has changed" in refusal(*command)
 
 
 def test_no_shell_runs_the_command_and_no_stored_file_starts_it(bot, tmp_path):

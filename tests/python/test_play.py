@@ -69,6 +69,7 @@ def test_an_unfinished_match_is_offered_again(tmp_path):
     play(answers[:20], "casual", "--seed", 5, "--save", tmp_path / "whole.jsonl")
     assert (tmp_path / "parts.jsonl").read_text() == (tmp_path / "whole.jsonl").read_text()
     assert not file.exists()
+    assert f"--resume {tmp_path / 'whole.jsonl'}" in play([])
 
 
 def test_version_1_still_resumes_and_is_written_alike(tmp_path):

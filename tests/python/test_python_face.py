@@ -86,6 +86,11 @@ def test_results_show_as_tables_in_which_names_stay_text():
     assert re.search(rf"<td[^>]*>\+{results.pairings[0].points_per_deal:.1f}", shown)
 
 
+def test_a_frame_has_no_made_up_end_for_a_rating():
+    ratings = pa.tournament(["policy", "random"], pairs=2, workers=1).to_frame("ratings")
+    assert (ratings.elo_unbounded[0], ratings.elo_high[0]) == ("above", float("inf"))
+
+
 def test_an_analysis_shows_a_row_for_each_action():
     analysis = pa.agent("ismcts", seed=1, iterations=100).analyse(pa.Deal(1).view(0))
     assert analysis._repr_html_().count("<tr") == 1 + len(analysis.actions)

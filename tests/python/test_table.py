@@ -1,5 +1,6 @@
 """The server behind `pinochle serve`: what it shows, keeps and refuses."""
 
+import copy
 import io
 import json
 import random
@@ -27,10 +28,15 @@ class Visitor:
     def __init__(self, file=None, client=None):
         """With a client, it is another tab of the same server."""
         self.client, self.desk = client or create_app(file, "secret").test_client(), ""
+        self.revision = 0
         self.do("show", effort="quick")
 
     def post(self, command, **form):
-        return self.client.post("/do", data={"do": command, "desk": self.desk, **form}, headers=OWN)
+        response = self.client.post(
+            "/do", data={"do": command, "desk": self.desk, "revision": self.revision, **form}, headers=OWN
+        )
+        self.revision = response.json.get("revision", self.revision)
+        return response
 
     def do(self, *commands, **form):
         for command in commands:
@@ -92,10 +98,11 @@ def test_what_is_sent_during_play_does_not_depend_on_a_hidden_card():
 
 def test_a_deal_in_play_cannot_be_studied(visitor):
     visitor.do("start", level="casual", seed="4")
-    assert "cannot be done" in visitor.error("review")
-    while "review" not in visitor.buttons():
+    assert "no deal 1" in visitor.error("review:1")
+    assert "no deal 1" in visitor.error("review:match")
+    while "review:1" not in visitor.buttons():
         visitor.play()
-    visitor.do("review")
+    visitor.do("next", "review:1")
     assert "Points lost a choice" in visitor.html
     assert "last deal that is over is deal 1" in visitor.error("deal", deal="2")
 
@@ -116,7 +123,7 @@ def test_a_match_outlasts_the_server_and_any_number_of_tabs(visitor):
     record = visitor.record()
     for _ in range(33):
         Visitor(client=visitor.client)
-    visitor.do("hint")
+    assert "out of date" in visitor.do("hint")["notice"]
     for tab in (visitor, Visitor()):
         assert "Against the casual player: deal 1" in tab.html
         tab.do(*tab.games())
@@ -125,11 +132,11 @@ def test_a_match_outlasts_the_server_and_any_number_of_tabs(visitor):
 
 
 def test_a_record_is_saved_and_goes_on_too(visitor):
-    visitor.do("tab:enter", "start", "add:9C", **START)
+    visitor.do("tab:enter", "start", "add:9C", "add:JC", "add:kings", **START)
     later = Visitor()
-    later.do(*later.games(), "add:JC")
+    later.do(*later.games(), "add:QD")
     [file] = games_folder().iterdir()
-    assert file.read_text().endswith("1. 9C JC\n")
+    assert file.read_text().endswith("1. 9C JC kings draw QD\n")
 
 
 def test_a_match_from_a_file_goes_on_in_that_file_and_an_upload_in_a_new_one(visitor, tmp_path):
@@ -138,10 +145,25 @@ def test_a_match_from_a_file_goes_on_in_that_file_and_an_upload_in_a_new_one(vis
     file = shutil.move(next(games_folder().iterdir()), tmp_path / "mine.jsonl")
     opened = Visitor(file)
     opened.play()
-    assert (Visitor(file).record(), Visitor().games()) == (opened.record(), [])
+    later = Visitor()
+    later.do(*later.games())
+    later.play()
+    assert Visitor(file).record() == later.record() != opened.record()
     opened.upload(file.read_bytes())
     opened.play()
-    assert Visitor(next(games_folder().iterdir())).record() == opened.record() != Visitor(file).record()
+    [new] = [one for one in games_folder().iterdir() if not one.is_symlink()]
+    assert Visitor(new).record() == opened.record() != Visitor(file).record()
+
+
+def test_a_duplicated_tab_cannot_play_into_a_position_that_it_does_not_show(visitor):
+    visitor.do("start", level="casual", seed="4")
+    twin = copy.copy(visitor)
+    visitor.play()
+    record = visitor.record()
+    assert (
+        "out of date" in twin.do(next(one for one in visitor.buttons() if one.startswith("play:")))["notice"]
+    )
+    assert twin.record() == record
 
 
 def test_two_tabs_on_one_match_do_not_overwrite_each_other(visitor):
@@ -181,9 +203,9 @@ def test_a_mistake_is_shown_before_it_was_made_and_can_be_tried_again(visitor):
     visitor.do("retry")
     assert set(visitor.marks()) == {"new"}
     visitor.do("play:AH")
-    assert "A♥ is a blunder" in visitor.text()
+    assert "Choosing A♥ is a blunder" in visitor.text()
     visitor.do("retry", f"play:{best}")
-    assert re.search("is the best choice.*Your line.*The game ?A♥ ?J♣", visitor.text())
+    assert re.search(r"The best choice.*Your line.*The game ?3\. ?A♥ ?J♣", visitor.text())
     assert visitor.do("mistake")["notice"] == "There is no further mistake."
 
 
@@ -269,11 +291,11 @@ def test_a_declaration_outlasts_a_text_that_was_not_changed(visitor):
     assert "1. AS 9S pinochle draw QD" in visitor.html
 
 
-def test_going_on_with_a_record_keeps_all_its_deals_and_can_be_taken_back(visitor):
+def test_going_on_with_a_record_keeps_all_its_deals_and_the_record_before(visitor):
     own = visitor.do("tab:enter", "start", "add:AS", "save", **START)["download"]
     visitor.upload((DATA / "record-v1.txt").read_bytes())
     assert visitor.do("continue", "save")["download"]["text"] == (DATA / "record-v1.txt").read_text()
-    assert visitor.do("undo", "save")["download"] == own
+    assert own["text"] in [file.read_text() for file in games_folder().iterdir()]
 
 
 def test_a_cleared_position_can_be_set_up_again_and_keeps_only_what_was_typed(visitor):

@@ -160,7 +160,7 @@ def test_results_can_be_pickled_and_framed():
         (["greedy", "random", "--anchor", "ismcts"], "ismcts"),
         (["greedy", "random", "--workers", 2, "--scheduler", "x"], "not both"),
         (["greedy", "missing.py::Cautious"], "missing.py"),
-        (["greedy", "my_agents.py"], "my_agents.py::Cautious"),
+        (["greedy", "my_agents.py::"], "my_agents.py::Cautious"),
     ],
 )
 def test_bad_input_is_named_and_creates_nothing(arguments, named, tmp_path):
@@ -188,4 +188,4 @@ def test_a_missing_extra_is_reported_with_its_command(module, arguments, extra, 
 @pytest.mark.parametrize(("last", "warns"), [("random", True), ("greedy:solver=on", False)])
 def test_ratings_say_when_only_clean_sweeps_link_them(last, warns):
     for agents in (["policy", "greedy", last], [last, "greedy", "policy"]):
-        assert ("Clean sweeps" in str(pa.tournament(agents, pairs=8, workers=1))) == warns
+        assert ("won every game" in str(pa.tournament(agents, pairs=8, workers=1))) == warns

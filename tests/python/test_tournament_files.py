@@ -86,6 +86,7 @@ def test_the_sample_database_gives_the_sample_summary():
         new | known(old) == new
         for old, new in zip(timing["pairings"], found["timing"]["pairings"], strict=True)
     )
+    assert all(forfeit.pop("record") for forfeit in found["forfeits"])
     assert found | sample == found
 
 

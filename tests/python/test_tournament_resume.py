@@ -100,7 +100,7 @@ def test_an_agent_that_does_not_repeat_itself_resumes_and_is_named(top, pick, mo
         warnings.simplefilter("always")
         play(agent, 21)
     assert "time" in pick or "mine does not repeat its moves" in str(said[0].message)
-    assert_refused(write(f"{pick} + 1", top), "checksum")
+    assert_refused(write(f"{pick} + 1", top), "has changed")
 
 
 @pytest.mark.parametrize("other", ["random", "mine.py::A"])

@@ -50,7 +50,7 @@ def test_the_parts_add_up_to_the_gain(luck):
 def test_a_surer_total_corrects_the_noisy_part():
     noise = np.random.default_rng(1).normal(0, 50, 200)
     parts = np.column_stack([20 + noise, np.zeros(200), np.full(200, -5.0), np.zeros(200)])
-    why = why_from(pa.Deal(1).view(0), parts, np.zeros((200, 2, 2), np.uint64), Estimate(15, 1))
+    why = why_from([pa.Deal(1).view(0)], parts, np.zeros((200, 2, 2), np.uint64), Estimate(15, 1))
     assert [*why.own_melds, *why.cards] == pytest.approx([20, 1, -5, 0], abs=1e-6)
 
 
@@ -59,6 +59,9 @@ def test_keeping_three_kings_is_explained_by_kings():
     assert "chance of kings, against" in why.reasons[0]
     assert why.own_melds.mean - why.own_melds.error > 10
     assert str(why).startswith("It keeps a")
+    assert str(pa.what_if(pa.parse_position(KINGS), "KD", "9S", worlds=300).why).startswith(
+        "It cuts your chance"
+    )
 
 
 def test_analyse_explains_its_first_action_by_the_same_gain():

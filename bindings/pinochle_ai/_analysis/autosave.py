@@ -1,7 +1,9 @@
 """A person's games are saved after every move, in their data folder unless they name a file."""
 
 import secrets
+from contextlib import suppress
 from datetime import datetime
+from hashlib import sha256
 from pathlib import Path
 
 from platformdirs import user_data_path
@@ -11,6 +13,11 @@ from pinochle_ai._common.files import replacing
 
 def games_folder() -> Path:
     return user_data_path("pinochle-ai", appauthor=False) / "games"
+
+
+def _made_folder() -> Path:
+    games_folder().mkdir(0o700, parents=True, exist_ok=True)  # a match's file shows its decks
+    return games_folder()
 
 
 def _contents(file: Path) -> bytes | None:
@@ -34,7 +41,7 @@ class Autosave:
     def move_to(self, file: Path, text: str) -> None:
         old = self.file if self.file and _contents(self.file) == self._known else None
         self._write(file, text)
-        if old and old.parent == games_folder() and old != file:
+        if old and old.resolve().parent == games_folder().resolve() and old != file:
             old.unlink(missing_ok=True)
 
     def write(self, text: str) -> None:
@@ -43,14 +50,15 @@ class Autosave:
         try:
             if self.file and _contents(self.file) in (self._known, None):
                 return self._write(self.file, text)
-            trouble = f"{self.file} was changed elsewhere" if self.file else ""
+            trouble = "its file was changed elsewhere" if self.file else ""
         except OSError as error:
             trouble = str(error)
         try:
-            games_folder().mkdir(0o700, parents=True, exist_ok=True)  # a match's file shows its decks
             name = f"{datetime.now():%Y-%m-%d-%H%M}-{secrets.token_hex(4)}{self._suffix}"
-            self._write(games_folder() / name, text)
-            self._notice = trouble and f"This game is now saved in {self.file}, because {trouble}."
+            self._write(_made_folder() / name, text)
+            self._notice = (
+                trouble and f"This game goes on in the new file {name} of your data folder: {trouble}."
+            )
         except OSError as error:
             self._notice, self.is_current = f"This game is NOT saved: {error}", False
         return None
@@ -59,3 +67,8 @@ class Autosave:
         with replacing(file) as draft:
             draft.write_bytes(text.encode())
         self.file, self._known, self.is_current = file, text.encode(), True
+        if (target := file.resolve()).parent != games_folder().resolve():
+            with suppress(OSError):  # a link, so that it is offered again too
+                (_made_folder() / f"{sha256(bytes(target)).hexdigest()[:16]}{self._suffix}").symlink_to(
+                    target
+                )

@@ -17,6 +17,7 @@ from pinochle_ai._analysis.moves import (
     start_of,
     trick_winner,
 )
+from pinochle_ai._analysis.prospects import line_after
 from pinochle_ai._analysis.review import GRADES, Annotated, Review
 from pinochle_ai._analysis.terminal import figure
 from pinochle_ai._common import pages
@@ -58,7 +59,7 @@ def templates() -> jinja2.Environment:
     environment.filters["figure"] = lambda *given: figure(*given).replace("+-", "±\u00a0")
     environment.filters["enumerate"] = lambda items: list(enumerate(items))
     environment.globals |= {"GRADES": GRADES, "SUIT_NAMES": SUIT_NAMES}
-    environment.globals |= {"meld_name": meld_name, "trick_winner": trick_winner}
+    environment.globals |= {"line_after": line_after, "meld_name": meld_name, "trick_winner": trick_winner}
     return environment
 
 

@@ -17,6 +17,7 @@ MOST_GAMES = 100
 
 @dataclass(frozen=True)
 class SavedGame:
+    name: str  # in the data folder, where it may be a link
     file: Path
     opponent: str | None  # a level or a spec; none for the record of a real game
     deals: int
@@ -46,9 +47,23 @@ def latest_games() -> Iterator[SavedGame]:
 def _read(file: Path, changed: datetime) -> SavedGame:
     if file.suffix == ".jsonl":
         match, _, spec = load_match(file)
-        return SavedGame(file, level_of(spec) or spec, len(match.deals), match.scores, match.is_over, changed)
+        return SavedGame(
+            file.name,
+            file.resolve(),
+            level_of(spec) or spec,
+            len(match.deals),
+            match.scores,
+            match.is_over,
+            changed,
+        )
     *_, last = read_records(file)
     seat, scores = last.seats[0], last.deal.scores
     return SavedGame(
-        file, None, last.number, (scores[seat], scores[1 - seat]), last.deal.winner is not None, changed
+        file.name,
+        file.resolve(),
+        None,
+        last.number,
+        (scores[seat], scores[1 - seat]),
+        last.deal.winner is not None,
+        changed,
     )

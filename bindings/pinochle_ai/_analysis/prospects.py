@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from statistics import fmean
 
+from pinochle_ai._analysis.moves import Move
 from pinochle_ai._engine import (
     Action,
     Agent,
@@ -70,3 +71,11 @@ def exact_line(view: View) -> Line:
         return Line(solution.line, solution.points, solution.other_points)
     solution = solve_playoff(theirs, view.hand, view.trump, led=view.led, rules=view.rules)
     return Line([view.led, *solution.line], solution.other_points, solution.points)
+
+
+def line_after(move: Move, card: Action) -> list[Card]:
+    """In the playoff: this card instead of the move's, and then best play, from the start of the trick."""
+    deal = move.before.copy()
+    deal.apply(card)
+    trick = [] if move.view.led is None else [move.view.led, Card(int(card))]
+    return trick + ([] if deal.is_over else exact_line(deal.view(deal.player)).cards)

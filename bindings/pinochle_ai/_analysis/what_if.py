@@ -126,7 +126,7 @@ def what_if(
         sum(position.count for position in positions),
         tuple(position.other for position in positions),
         tuple((means[:, 0, 0] - means[:, 1, 0]).tolist()),
-        why_from(positions[0].view, gains[:, 2:], declared, gain if luck else None),
+        why_from([one.view for one in positions], gains[:, 2:], declared, gain if luck else None),
     )
 
 

@@ -1,6 +1,7 @@
 """Where the difference between two actions comes from."""
 
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -54,7 +55,9 @@ class Why:
         return f"It {', and '.join(self.reasons)}." if self.reasons else ""
 
 
-def why_from(view: View, parts: NDArray[Any], declared: NDArray[Any], gain: Estimate | None = None) -> Why:
+def why_from(
+    views: Sequence[View], parts: NDArray[Any], declared: NDArray[Any], gain: Estimate | None = None
+) -> Why:
     """`parts` has the four gains of each independent sample, and `declared` is as `what_if_endings` gives it.
 
     `gain` is a surer figure for their sum. Each part then takes the share of the correction that it has in
@@ -69,30 +72,40 @@ def why_from(view: View, parts: NDArray[Any], declared: NDArray[Any], gain: Esti
         for part, share in zip(parts.T, shares.tolist(), strict=True)
         for found in [mean_of((part - share * (totals - mean)).tolist())]
     )
-    return Why(own, their, cards, playoff, _reasons(view, declared))
+    is_gain = (gain.mean if gain else totals.mean()) >= 0
+    return Why(own, their, cards, playoff, _reasons(views, declared, is_gain))
 
 
-def _reasons(view: View, declared: NDArray[Any]) -> tuple[str, ...]:
-    found = []
-    for meld in DECLARATIONS:
+def _reasons(views: Sequence[View], declared: NDArray[Any], is_gain: bool) -> tuple[str, ...]:
+    """Those that point the same way as the whole."""
+    view, found = views[0], []
+    is_one_trump = all(other.trump == view.trump for other in views)  # or a marriage's suit says nothing
+    melds = [meld for meld in DECLARATIONS if is_one_trump or ":" not in str(meld)]
+    if view.rules.options["played_dix_scores"]:  # so it need not be declared
+        melds.remove(Action("dix"))
+    for meld in melds:
         made = (declared >> np.uint64(int(meld)) & np.uint64(1)).astype(float)
         changes = made[:, 0] - made[:, 1]
-        for side, sign in enumerate((1, -1)):
-            now, otherwise = made[:, :, side].mean(axis=0)
+        for side, sign in enumerate((1, -1) if is_gain else (-1, 1)):
+            now, otherwise = made[:, :, side].mean(axis=0).tolist()
             noise = Z * changes[:, side].std() / math.sqrt(len(made))
             if sign * (now - otherwise) > max(noise, _LEAST_CHANGE):
                 worth = abs(now - otherwise) * meld_points(view.rules, meld, view.trump)
-                found.append((worth, _reason(meld_name(meld), now, otherwise)))
+                found.append((worth, _reason(meld_name(meld), side, now, otherwise)))
     return tuple(reason for _, reason in sorted(found, reverse=True)[:_MOST_REASONS])
 
 
-def _reason(meld: str, now: float, otherwise: float) -> str:
-    if now < otherwise:
-        return f"cuts their chance of {meld} from {otherwise:.0%} to {now:.0%}"
+def _reason(meld: str, side: int, now: float, otherwise: float) -> str:
+    if side or now < otherwise:
+        change = f"{'cuts' if now < otherwise else 'raises'} {('your', 'their')[side]} chance"
+        return f"{change} of {meld} from {otherwise:.0%} to {now:.0%}"
     share = f"{now:.0%}"
     article = "an" if share.startswith("8") or share in ("11%", "18%") else "a"
-    kept = f"makes sure of {meld}" if now == 1 else f"keeps {article} {share} chance of {meld}"
-    return kept + (f", against {otherwise:.0%}" if otherwise >= 0.005 else "")
+    if share == "100%":
+        return f"makes sure of {meld}" + f", which you would otherwise get {otherwise:.0%} of the time" * (
+            otherwise >= 0.005
+        )
+    return f"keeps {article} {share} chance of {meld}" + f", against {otherwise:.0%}" * (otherwise >= 0.005)
 
 
 def can_explain(spec: str) -> bool:
@@ -116,4 +129,4 @@ def why(view: View, action: Action, other: Action, gain: Estimate | None, seed: 
         return what_if_endings(view, [action, other], policy, policy, own, derive_seed(seed, share), False)
 
     figures, declared = map(np.concatenate, zip(*in_threads(endings, range(_SHARES)), strict=True))
-    return why_from(view, figures[:, 0, 2:] - figures[:, 1, 2:], declared, gain)
+    return why_from([view], figures[:, 0, 2:] - figures[:, 1, 2:], declared, gain)

@@ -30,7 +30,7 @@ class Results:
         pairings: The result of each two agents that have met.
         ratings: Each agent's rating from all the games together, the best first.
         forfeits: The games that agents lost by their own faults, with the reasons.
-        skipped: By name, why each agent that `skip_broken` left out could not start.
+        skipped: By name, why each agent that `skip_broken` left out could not start. It is not stored.
     """
 
     def __init__(
@@ -105,16 +105,22 @@ class Results:
     def to_frame(self, table: str = "deals") -> "pandas.DataFrame":
         """A pandas frame of the "deals" (with an export's columns), the "pairings" or the "ratings".
 
-        It needs the extra `data`. An interval also has its ends as numbers, such as `elo_low`.
+        It needs the extra `data`. An interval also has its ends as numbers, such as `elo_low`. An open
+        end is infinite. In the deals, `deal` counts from 0 within each game.
         """
         if table not in ("deals", "pairings", "ratings"):
             raise ValueError(f"unknown table {table!r}; the tables are deals, pairings and ratings")
         if table != "deals":
             frame = require("pandas", extra="data").DataFrame(getattr(self, table))
             for column in [name for name in frame if name.endswith("_interval")]:
-                for end, suffix in enumerate(("_low", "_high")):
-                    ends = [interval[end] if interval else math.nan for interval in frame[column]]
-                    frame[column.removesuffix("_interval") + suffix] = ends
+                name = column.removesuffix("_interval")
+                for end, (suffix, side) in enumerate((("_low", "below"), ("_high", "above"))):
+                    frame[name + suffix] = [
+                        interval[end] if interval else math.nan for interval in frame[column]
+                    ]
+                    if f"{name}_unbounded" in frame:
+                        is_open = frame[f"{name}_unbounded"].isin([side, "both"])
+                        frame.loc[is_open, name + suffix] = math.inf if end else -math.inf
             return cast("pandas.DataFrame", frame)
         with self._opened() as store:
             return cast("pandas.DataFrame", export.frame(store, self._pairs))

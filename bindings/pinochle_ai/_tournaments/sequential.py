@@ -47,9 +47,9 @@ class SprtResult:
         test, evidence = self._test, self._test.evidence
         (lower, upper), (lead0, lead1) = self.bounds, evidence.leads
         outcome = {
-            "H1": f"H1 accepted: the first agent's lead is more like {lead1:g} than {lead0:g}.",
-            "H0": f"H0 accepted: the first agent's lead is more like {lead0:g} than {lead1:g}.",
-            None: "Undecided: a larger --pairs goes on.",
+            "H1": f"H1 accepted: the first agent's advantage is more like {lead1:g} than {lead0:g}.",
+            "H0": f"H0 accepted: the first agent's advantage is more like {lead0:g} than {lead1:g}.",
+            None: "Undecided. Allow more pairs to play on.",
         }[self.accepted]
         counts = f" {evidence.counts}" if isinstance(evidence, Wins) else ""
         return (

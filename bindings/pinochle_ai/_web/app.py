@@ -74,17 +74,21 @@ def create_app(file: Path | None, token: str) -> flask.Flask:
         form, upload = flask.request.form, flask.request.files.get("file")
         with one_at_a_time:
             try:
-                if (key := form.get("desk", "")) not in desks:
-                    if form.get("do", "").partition(":")[0] not in ("show", "link"):
-                        # The command was for a table that newer tabs have pushed out. Its game is saved.
-                        form, upload = ImmutableMultiDict({"do": "show"}), None
+                key, command, notice = form.get("desk", ""), form.get("do", "").partition(":")[0], {}
+                is_behind = key not in desks or form.get("revision") != str(desks[key].revision)
+                if is_behind and command not in ("show", "link"):
+                    # Newer tabs have pushed its table out, or a copy of the tab has moved on.
+                    form, upload = ImmutableMultiDict({"do": "show"}), None
+                    notice = {
+                        "notice": "This tab was out of date, so that did nothing. Your games are saved."
+                    }
+                if key not in desks:
                     desks[key := secrets.token_urlsafe()] = new_desk()
                 desks.move_to_end(key)
                 if len(desks) > _MOST_DESKS:
                     desks.popitem(last=False)
-                return desks[key].obey(form, (upload.filename or "", upload.read()) if upload else None) | {
-                    "desk": key
-                }, 200
+                reply = desks[key].obey(form, (upload.filename or "", upload.read()) if upload else None)
+                return reply | notice | {"desk": key, "revision": desks[key].revision}, 200
             except (ValueError, OSError, ImportError) as error:
                 return {"error": str(error)}, 400
 

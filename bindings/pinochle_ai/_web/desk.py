@@ -29,9 +29,10 @@ TABS = {
     "open": "Open",
     "rules": "Rules",
 }
+_PRESETS = ("this game", "standard", "classic", "american")  # for the page of rules
 _SWITCHES = ("tutor", "advice", "outlook")
 _CHOICES: dict[str, Collection[str]] = {"effort": EFFORTS, "level": LEVELS, "speed": PAUSES}
-_CHOICES |= dict.fromkeys(_SWITCHES, ("on", "off"))
+_CHOICES |= {"preset": _PRESETS} | dict.fromkeys(_SWITCHES, ("on", "off"))
 _DEAL_FIELDS = ("hand", "upcard", "dealer", "scores", "rules")
 _POSITION_FIELDS = ("led", "turn", "melds", "their-melds", "their-hand", "gone", "trick", "won", "seat")
 
@@ -41,10 +42,14 @@ Reply = dict[str, Any]  # any of `frames`, `download`, `link` and `notice`
 
 class Desk:
     def __init__(self) -> None:
+        self.revision = 0  # goes up with each reply, which tells a duplicated tab that it is behind
         self._tab = "play"
-        self._options = {"effort": "normal", "level": "club", "speed": "normal"} | dict.fromkeys(
-            _SWITCHES, "off"
-        )
+        self._options = {
+            "effort": "normal",
+            "level": "club",
+            "speed": "normal",
+            "preset": _PRESETS[0],
+        } | dict.fromkeys(_SWITCHES, "off")
         self._playing: Playing | None = None
         self._entering: Entering | None = None
         self._studying: Studying | None = None
@@ -84,10 +89,11 @@ class Desk:
         saved = [part.autosave for part in (self._playing and self._playing.game, self._entering) if part]
         notice = " ".join(filter(None, [reply.get("notice"), *(one.take_notice() for one in saved)]))
         html = render("desk.html.jinja", **self._shown())
+        self.revision += 1
         return reply | {"html": html, "notice": notice, "pause": PAUSES[self._options["speed"]]}
 
     def _resume(self, name: str) -> None:
-        game = next((one for one in latest_games() if one.file.name == name), None)
+        game = next((one for one in latest_games() if one.name == name), None)
         if game is None:
             raise ValueError("that game is no longer in the data folder")
         if game.opponent is None and not game.is_over:
@@ -136,8 +142,9 @@ class Desk:
                 playing.undo()
             case "next", Playing() as playing:
                 playing.next_deal()
-            case "review", Playing() as playing if playing.deal.is_over:
-                self._review(opening.finished_deals(playing.game), None if argument else playing.number)
+            case "review", Playing() as playing:
+                number = None if argument == "match" else _number(argument, "a deal")
+                self._review(opening.finished_deals(playing.game), number)
             case "save", Playing() as playing:
                 return _download("pinochle-record.txt", playing.to_record())
             case "share", Playing() as playing:
@@ -213,9 +220,9 @@ class Desk:
                 studying.review()
             case "continue":
                 text = studying.whole_record()
-                if self._entering:
-                    self._entering.rewrite(text)  # which can be taken back
-                self._tab, self._entering = "enter", self._entering or Entering(text)
+                if not (self._entering and self._entering.text.split() == text.split()):
+                    self._entering = Entering(text)  # another record stays in its own file
+                self._tab = "enter"
             case "share":
                 return _record_link(studying.view)
             case "save" if argument == "page":
@@ -236,10 +243,16 @@ class Desk:
         advice = advice_for(view, self._options["effort"])
         return {
             "view": view,
-            "table": drawing.table_of([view], names),
+            "table": drawing.table_of([view], names, {advice.ranking[0].action: "best"}),
             "advice": advice,
             "fields": self._typed,
         }
+
+    def _rules_shown(self) -> Rules:
+        if self._options["preset"] != _PRESETS[0]:
+            return Rules(self._options["preset"])
+        deal = self._playing.deal if self._playing else self._studying.line if self._studying else None
+        return deal.rules if deal else Rules()
 
     def _shown(self) -> dict[str, Any]:
         effort, advises = self._options["effort"], self._options["advice"] == "on"
@@ -253,11 +266,17 @@ class Desk:
         elif self._tab == "position" and self._position:
             shown = self._of_position(self._position)
         elif self._tab == "rules":
-            shown = self._playing.deal.rules if self._playing else Rules()
+            shown = self._rules_shown()
         if self._is_choosing and self._tab != "rules":
             shown = None
         games = list(latest_games()) if self._tab == "play" and shown is None else []
-        values = {"tab": self._tab, "options": self._options, "TABS": TABS, "folder": games_folder()}
+        values = {
+            "tab": self._tab,
+            "options": self._options,
+            "TABS": TABS,
+            "PRESETS": _PRESETS,
+            "folder": games_folder(),
+        }
         return values | {"it": shown, "is_choosing": self._is_choosing, "games": games}
 
 

@@ -7,7 +7,7 @@ from typing import Any
 from pinochle_ai._analysis.autosave import Autosave
 from pinochle_ai._analysis.drawing import table_of
 from pinochle_ai._analysis.moves import DECLARATIONS
-from pinochle_ai._engine import Card, View, parse_record
+from pinochle_ai._engine import Card, View, meld_points, parse_record
 from pinochle_ai._storage.records import record_of
 from pinochle_ai._web.advice import advice_for
 
@@ -21,6 +21,8 @@ class Entering:
         self._earlier: list[tuple[list[View], str]] = []
         self.views = parse_record(text)
         self._declared = ""  # what waits for its draw
+        if file is not None and text.startswith(self.text):
+            self._declared = text.removeprefix(self.text).rstrip()
         self.starts_a_deal = False
         self.autosave = Autosave(".txt", file)
         if file is None:
@@ -42,7 +44,7 @@ class Entering:
 
     def take_back(self) -> None:
         if not self._earlier:
-            raise ValueError("there is nothing to take back; to change the hand, edit the text")
+            raise ValueError("there is nothing more to take back here; edit the record's text instead")
         self.views, self._declared = self._earlier.pop()
         self._save()
 
@@ -70,7 +72,8 @@ class Entering:
 
     def _declarations(self) -> Iterator[str]:
         view = self.views[-1]
-        for name in map(str, DECLARATIONS) if view.phase == "meld" and not self._declared else []:
+        melds = sorted(DECLARATIONS, key=lambda meld: -meld_points(view.rules, meld, view.trump))
+        for name in map(str, melds) if view.phase == "meld" and not self._declared else []:
             if self._allows(name):
                 yield name
             elif view.turn != view.player and view.rules.options["fresh_card"]:

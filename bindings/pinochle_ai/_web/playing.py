@@ -67,6 +67,7 @@ class Playing:
         marks = {advice.ranking[0].action: "best"} if advice else {}
         return {
             "view": view,
+            "marks": marks,
             "names": self.game.names,
             "level": self.game.level,
             "deals": self.game.match.deals[: self.number],

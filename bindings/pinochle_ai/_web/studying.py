@@ -8,6 +8,7 @@ from pinochle_ai._analysis.drawing import marks_for, table_of
 from pinochle_ai._analysis.levels import level_like
 from pinochle_ai._analysis.moves import PASS, Move, moves_of, start_of
 from pinochle_ai._analysis.review import REVIEWER, Annotated, Review, annotate, cost_of_a_choice, review
+from pinochle_ai._common.intervals import Estimate
 from pinochle_ai._engine import Action, Agent, Deal, View
 from pinochle_ai._storage.records import Record
 from pinochle_ai._web.advice import advice_for, chances_through
@@ -145,10 +146,18 @@ class Studying:
         self._moves = moves_of(deal)
         self.go_to(len(self._moves))
         if is_attempt:
-            self._attempt = self._moves[step], review(self._moves[step])
+            self._attempt = self._moves[step], self._judged(self._moves[step], step)
+
+    def _judged(self, move: Move, step: int) -> Review:
+        """A new search might differ a little from the review on the table."""
+        known = self.annotated.reviews[step]
+        if known and move.action == known.best:
+            return Review(known.best, Estimate(0, 0), Estimate(0, 0), known.by_match)
+        return known if known and move.action == self.annotated.moves[step].action else review(move)
 
     def play_best(self, effort: str) -> None:
-        self.play(advice_for(self.view, effort).ranking[0].action)
+        known = self.annotated.reviews[self._step] if self._to_retry == self._step else None
+        self.play(known.best if known else advice_for(self.view, effort).ranking[0].action)
 
     def shown(self, effort: str, *, advises: bool) -> dict[str, Any]:
         view, step, hides = self.view, self._step, self._is_retrying
@@ -163,8 +172,10 @@ class Studying:
             "annotated": self.annotated,
             "seat": self.seat,
             "table": table_of(views, self.record.names, marks),
+            "marks": marks,
             "moves": self._moves,
             "step": step,
+            "last": next((move for move in self._moves[:step][::-1] if move.action != PASS), None),
             "fork": self._fork,
             "review": found,
             "can_retry": self._to_retry is not None,

@@ -124,7 +124,8 @@ void ParticleSource::stir_for(double share, const AfterEach& after_each) {
       static_cast<int>(std::ceil(std::min(effort_.iterations > 0 ? stirs : kMostStirs, kMostStirs))),
       share * effort_.ms};
   Timer timer(budget);
-  for (int done = 0; const int times = timer.allows(done, timer.affords(done, kStirsTogether)); done += times)
+  for (int done = 0, times = 0; (times = timer.allows(done, timer.affords(done, kStirsTogether))) > 0;
+       done += times)
     stir(times, after_each);
 }
 

@@ -86,7 +86,7 @@ def anchor_of(ratings: list[Rating]) -> str:
 
 def ratings_caveat(ratings: list[Rating]) -> str:
     is_split = any(rating.elo_unbounded for rating in ratings)
-    return "Clean sweeps split the field, and a gap across them has no other end." if is_split else ""
+    return "Where one side won every game, the gap in Elo has only a bound." if is_split else ""
 
 
 def as_text(renderable: RenderableType) -> str:

@@ -45,8 +45,8 @@ class Pairing:
         dix_points: The same from dixes.
         card_points: The same from cards won.
         ms_per_action: Each one's milliseconds an action, by the wall clock.
-        elo_unbounded: After a clean sweep, the end of `elo_interval` that the games do not set: "above" or
-            "below". Its number means nothing, and `elo` is that of a quarter of a game lost. Else None.
+        elo_unbounded: If one side won every game, the open end of `elo_interval`: "above" or "below". That
+            end is a placeholder, and `elo` is as if a quarter of a game had gone the other way. Else None.
         nelo_unbounded: The same for `nelo_interval`.
         points_less_luck: `points_per_deal` with the luck taken out, if every pair's luck has been worked out.
         points_less_luck_interval: Its interval, or None.
@@ -89,10 +89,10 @@ class Rating:
     Attributes:
         agent: Its name.
         cheats: Whether it saw every card.
-        elo: Its lead in Elo over the anchor, which is the agent rated 0.
+        elo: Its advantage in Elo over the anchor, which is the agent rated 0.
         elo_interval: The 95% interval, or None for the anchor.
-        elo_unbounded: Where only clean sweeps link it to the anchor, the ends of that interval which the
-            games do not set: "above", "below" or "both". Else None.
+        elo_unbounded: If only pairings in which one side won every game link it to the anchor, the open ends
+            of that interval: "above", "below" or "both". They and `elo` are then placeholders. Else None.
     """
 
     agent: str

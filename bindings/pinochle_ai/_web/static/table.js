@@ -3,6 +3,7 @@ const desk = document.getElementById("desk");
 const message = document.getElementById("message");
 const SETTINGS = ["level", "speed", "tutor"]; // that the browser remembers
 const drafts = new Map(); // what was typed and not yet sent, by part
+let revision = ""; // of the table that is shown
 let place = 0; // of the keyboard in the hand
 let queue = Promise.resolve();
 
@@ -16,8 +17,10 @@ function send(command) {
   desk.ariaBusy = true;
   const mine = (queue = queue.then(async () => {
     body.set("desk", sessionStorage.desk ?? "");
+    body.set("revision", revision);
+    if (/^(review|mistake)/.test(command)) message.textContent = "Reviewing takes a second or two for each deal…";
     try {
-      await show(await ask(body), /^(show|tab:)/.test(command));
+      await show(await ask(body), command);
       // On a phone, the answer may lie far from the button.
       const answer = command === "analyse" ? "#hint" : /^(game:|review|resume:|start)/.test(command) && "header";
       if (answer) desk.querySelector(answer)?.scrollIntoView({ block: "nearest" });
@@ -38,7 +41,8 @@ async function ask(body) {
   return reply;
 }
 
-async function show(reply, keepsDrafts) {
+async function show(reply, command) {
+  revision = reply.revision;
   sessionStorage.desk = reply.desk;
   message.textContent = reply.notice ?? "";
   const focused = document.activeElement;
@@ -48,9 +52,9 @@ async function show(reply, keepsDrafts) {
     document.getElementById("felt").innerHTML = frame;
     await new Promise((resolve) => setTimeout(resolve, reply.pause));
   }
-  redraw(reply.html, keepsDrafts);
+  redraw(reply.html, /^(show|tab:)/.test(command));
   aimAt(desk.querySelector("[data-cards]"));
-  if (hadKeys) successorOf(focused)?.focus({ preventScroll: true });
+  if (hadKeys || command === "retry") successorOf(focused, command)?.focus({ preventScroll: true });
   if (reply.download) download(reply.download);
   if (reply.link) await share(location.origin + "/" + reply.link);
 }
@@ -80,13 +84,14 @@ function scrollList(list, top = 0) {
 const cards = () => [...desk.querySelectorAll("#felt button.card:enabled")];
 
 // Every control is drawn anew, so the keyboard needs a place to go on from.
-function successorOf(old) {
+function successorOf(old, command) {
   const controls = [...desk.querySelectorAll("button:enabled, input, select")];
   const sameKey = (one) => one.ariaKeyShortcuts && one.ariaKeyShortcuts === old.ariaKeyShortcuts;
   const same = (one) => one.name === old.name && (one.name !== "do" || one.value === old.value);
-  const plays = /^(play:|insist:|reconsider|retry|next|start|resume:)/.test(old.value);
+  const plays = /^(play:|insist:|reconsider|retry|next|start|resume:)/.test(command);
   return (
     desk.querySelector("#warning button") ??
+    (command.startsWith("review") ? desk.querySelector("[value=mistake]") : undefined) ??
     (plays ? undefined : (controls.find(sameKey) ?? controls.find(same))) ??
     cards()[Math.min(place, cards().length - 1)] ??
     desk.querySelector("#declarations button, #ending button, .palette button:enabled") ??
@@ -124,10 +129,10 @@ function obey(command) {
   else if (desk.ariaBusy !== "true") send(command);
 }
 
-// The arrows move along the hand or the melds. From elsewhere they go there, unless they have another job.
+// The arrows move along the hand, the palette or the melds. From elsewhere they go there, unless they have another job.
 function moveAlong(target, key, command) {
   const stride = { ArrowLeft: -1, ArrowRight: 1 }[key];
-  const row = [...cards(), ...desk.querySelectorAll("#declarations button")];
+  const row = [...cards(), ...desk.querySelectorAll(".palette button:enabled, #declarations button")];
   const at = row.indexOf(target);
   if (!stride || !row.length || (at < 0 && command)) return false;
   row.at(at < 0 ? Math.min(stride, 0) : (at + stride) % row.length).focus();
@@ -149,7 +154,7 @@ desk.addEventListener("submit", (event) => {
 });
 desk.addEventListener("click", (event) => {
   // A double click must not play the card or the meld that has taken the first one's place.
-  if (event.detail > 1 && event.target.closest("button")?.value.startsWith("play:")) event.preventDefault();
+  if (event.detail > 1 && /^(play|add):/.test(event.target.closest("button")?.value)) event.preventDefault();
   if (event.target.dataset.do) obey(event.target.dataset.do);
 });
 desk.addEventListener("focusin", ({ target }) => target.dataset.cards && aimAt(target));
