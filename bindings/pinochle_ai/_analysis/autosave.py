@@ -68,7 +68,6 @@ class Autosave:
             draft.write_bytes(text.encode())
         self.file, self._known, self.is_current = file, text.encode(), True
         if (target := file.resolve()).parent != games_folder().resolve():
-            with suppress(OSError):  # a link, so that it is offered again too
-                (_made_folder() / f"{sha256(bytes(target)).hexdigest()[:16]}{self._suffix}").symlink_to(
-                    target
-                )
+            link = sha256(bytes(target)).hexdigest()[:16] + self._suffix  # so that it is offered again too
+            with suppress(OSError):
+                (_made_folder() / link).symlink_to(target)

@@ -134,6 +134,11 @@ constexpr Actions melds_in(const Hand& hand, Suit trump, bool fresh_card) {
   return fresh_card ? melds & detail::melds_touching(hand.held.without(hand.melded()).any(), trump) : melds;
 }
 
+// The cards that the hand still needs for a meld of this shape.
+constexpr Cards lacking_for(const MeldShape& shape, const Hand& hand) {
+  return Cards(shape.faces, shape.is_double ? shape.faces : 0) - hand.free_in(shape.kind).stacked();
+}
+
 // Whether it holds both pinochles, of which just one queen and one jack have served as such.
 constexpr bool could_raise_pinochle(const Hand& hand) {
   const Cards served = hand.served_in(MeldClass::kPinochle);

@@ -30,11 +30,6 @@ Future future_of(TracedState world, int seat, Evaluator& evaluator, const Rules&
   return future;
 }
 
-Cards lacking_for(Action meld, const Position& position) {
-  const MeldShape& shape = shape_of(meld, position.table.trump);
-  return Cards(shape.faces, shape.is_double ? shape.faces : 0) - position.own.free_in(shape.kind).stacked();
-}
-
 }  // namespace
 
 Outlook outlook(const View& view, const Model& model, bool infer, int worlds, std::uint64_t seed,
@@ -44,7 +39,8 @@ Outlook outlook(const View& view, const Model& model, bool infer, int worlds, st
     throw std::invalid_argument("an outlook is for the player to act, before the playoff");
   Outlook found;
   for (int id = id_of(Action::kDix); id < kActions; ++id)
-    found.melds.push_back({action_with_id(id), lacking_for(action_with_id(id), position)});
+    found.melds.push_back(
+        {action_with_id(id), lacking_for(shape_of(action_with_id(id), position.table.trump), position.own)});
   const Rules rules = without_target(view.rules);
   const std::unique_ptr<Evaluator> evaluator = model.evaluator(rules);
   const Trail trail(view.history);

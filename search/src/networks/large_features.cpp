@@ -71,8 +71,7 @@ struct Sides {
 
 // How many cards a meld lacks, or -1 if they cannot all come.
 int lacking(const Hand& hand, const MeldShape& meld, Cards to_come) {
-  const Cards wanted(meld.faces, meld.is_double ? meld.faces : 0);
-  const Cards missing = wanted - hand.free_in(meld.kind).stacked();
+  const Cards missing = lacking_for(meld, hand);
   return missing.without(to_come).empty() ? missing.size() : -1;
 }
 
