@@ -39,7 +39,7 @@ def main(deals: int) -> None:
                     times["hint"] += [seconds(desk, "hint")] if view.trick <= 12 else []
                     desk.obey({"do": f"play:{action}"}, None)
                 deal.apply(action)
-            times["own"].append(seconds(desk, "review"))
+            times["own"].append(seconds(desk, "review:1"))
             (file := Path(folder, "deal.jsonl")).write_text(line_of(deal, {}), "utf-8")
             desk.open_file(file)
             times["both"].append(seconds(desk, "review"))
