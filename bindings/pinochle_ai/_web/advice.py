@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from functools import lru_cache
 
 from pinochle_ai._analysis.appraisal import (
-    ANALYST,
     Appraisal,
     appraise,
     clearly_worse,
@@ -21,7 +20,7 @@ from pinochle_ai._engine import Agent, View
 # The browser names one of these, and never a spec.
 EFFORTS = {
     "quick": "champion:iterations=300,ms=100",
-    "normal": ANALYST,
+    "normal": "champion:iterations=600,ms=400",
     "deep": "champion:iterations=12000,ms=1000",
 }
 _GLANCE = "champion:iterations=240,ms=100"
