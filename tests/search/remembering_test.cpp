@@ -43,6 +43,7 @@ TEST_CASE("Remembered answers are the networks' own, and late in the stock phase
       for (TracedState& world : worlds) world = {Sampler(position)(rng), position.gone, {}};
       while (!worlds.empty()) {
         std::vector<Moment> moments;
+        moments.reserve(worlds.size());
         for (const TracedState& world : worlds) moments.push_back(world.moment());
         std::array logits = {std::vector<Logits>(worlds.size()), std::vector<Logits>(worlds.size())};
         quick->policy(moments, logits[0]);

@@ -15,8 +15,6 @@
 namespace pinochle {
 namespace {
 
-using Clock = std::chrono::steady_clock;
-
 OpenPlan plan_of(const Agent& agent, bool has_budget, ScoreFunction score) {
   if (agent.name() != "ismcts")
     throw std::invalid_argument("a Search takes the options of ismcts, not of " + std::string(agent.name()));
@@ -151,7 +149,7 @@ struct OpenSearch::Parts {
   void start_leaves(std::int64_t count) {
     if (count > kMostLeaves)
       throw std::invalid_argument("a select may give at most 4,000,000 leaves, not " + std::to_string(count));
-    selected = Clock::now();
+    selected = std::chrono::steady_clock::now();
     auto leaves = std::make_shared<Leaves>();
     leaves->origins = origins;
     leaves->worlds.reserve(count);
@@ -176,7 +174,7 @@ struct OpenSearch::Parts {
   std::shared_ptr<const std::vector<std::shared_ptr<const Origin>>> origins;
   std::shared_ptr<Leaves> pending;
   std::vector<Descent> descents;
-  Clock::time_point selected;
+  std::chrono::steady_clock::time_point selected;
 };
 
 OpenSearch::OpenSearch(std::span<const View> views, std::span<const GivenWorlds> worlds, const Agent& agent,
@@ -240,7 +238,8 @@ void OpenSearch::back_up(std::span<float> to_come, std::span<const float> priors
         leaves.worlds[leaf], parts.descents[leaf], to_come[leaf],
         priors.empty() ? priors : priors.subspan(leaf * kActions, kActions), leaves.moves[leaf]);
   }
-  const double seconds = std::chrono::duration<double>(Clock::now() - parts.selected).count();
+  const double seconds =
+      std::chrono::duration<double>(std::chrono::steady_clock::now() - parts.selected).count();
   const double each = seconds / static_cast<double>(std::max<std::size_t>(leaves.size(), 1));
   for (const Leaves::Source& source : leaves.sources) parts.roots[source.root]->seconds += each;
   parts.pending.reset();

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <memory>
-#include <optional>
 #include <vector>
 
 #include "agents/parts/scalar_worlds.hpp"
@@ -28,7 +27,7 @@ class TeamWorlds {
              SearchTeam& team, Rng& rng)
       : options_(options), team_(team), source_(team.evidence(), options.worlds, list, rng) {
     if (!lanes_know(decision, options)) {
-      scalar_.emplace(decision, options, team, rng);
+      scalar_ = std::make_unique<ScalarWorlds>(decision, options, team, rng);
       together_ = std::max(options.batch, kWorldsAtATime);
       return;
     }
@@ -111,7 +110,7 @@ class TeamWorlds {
   std::vector<double> weights_;
   std::vector<Rollouts> rollouts_;  // by thread, for the lanes
   std::unique_ptr<LaneWorlds> lanes_;
-  std::optional<ScalarWorlds> scalar_;
+  std::unique_ptr<ScalarWorlds> scalar_;
 };
 
 }  // namespace
