@@ -108,7 +108,7 @@ def test_tuning_counts_it_and_measures_again_what_left_it_out(quitter, tmp_path)
         '"points_per_deal": -', '"points_per_deal": ') WHERE result LIKE '%AssertionError%'""",
     )
     assert cli_json(*command) == found
-    assert "each is a deal lost by 1,420" in cli(*command).stdout
+    assert "Each counts as a deal lost by 1,420" in cli(*command).stdout
 
 
 def test_an_exploit_counts_it(quitter):

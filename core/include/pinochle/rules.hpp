@@ -87,7 +87,7 @@ struct Rules {
     return !is_play(action) && action != Action::kExchange && (action != Action::kDix || !free_dix);
   }
 
-  bool operator==(const Rules&) const = default;
+  bool operator==(const Rules&) const;
 };
 
 }  // namespace pinochle

@@ -55,6 +55,9 @@ Rules Rules::american() {
   return rules;
 }
 
+// Not inline, or the bindings and each build of the engine would have a copy for the linker to choose from.
+bool Rules::operator==(const Rules&) const = default;
+
 Options Rules::options() {
   Options all;
   all.add("target", target, 1, kMaxTarget, "points that win the match");
