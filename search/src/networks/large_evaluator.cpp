@@ -65,7 +65,8 @@ Rules Networks::nearest_trained(const Rules& played) const {
   const auto distance = [&](const auto& points) { return apart(points, played.card_points); };
   nearest.card_points =
       rules ? rules->card_points
-            : std::ranges::min({standard.card_points, classic.card_points, kPlainCardPoints}, {}, distance);
+            : std::ranges::min(std::array{standard.card_points, classic.card_points, kPlainCardPoints}, {},
+                               distance);
   return nearest;
 }
 
