@@ -9,7 +9,7 @@ LEVELS = {
 }
 
 # The points that the reviewer finds each to lose at a choice, from `python experiments/levels.py`.
-COSTS = {"beginner": 7.1, "casual": 3.0, "club": 1.5, "expert": 0.5, "champion": 0.0}
+COSTS = {"beginner": 7.1, "casual": 3.0, "club": 1.5, "expert": 0.4, "champion": 0.0}
 
 
 def level_like(cost: float) -> str:
