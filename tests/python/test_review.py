@@ -50,10 +50,10 @@ def test_near_the_target_a_card_that_loses_points_but_wins_more_often_is_the_bet
     tricks = "AS TH pass 9C TC marriage:D TS 9C marriage:S QS TS marriage:C QC JC pass JS 9D kings KC"
     for action in [*tricks.split(), reply]:
         deal.apply(action)
-    found = review(moves_of(deal)[-1])
-    assert (
-        str(found.best) == str(pa.agent("champion:iterations=2000", 1).act(moves_of(deal)[-1].view)) == "AH"
-    )
+    # The default reviewer has a time limit, so its figures vary from run to run.
+    move, spec = moves_of(deal)[-1], "champion:iterations=2000"
+    found = review(move, spec)
+    assert str(found.best) == str(pa.agent(spec, 1).act(move.view)) == "AH"
     if reply == "AH":
         assert found.grade is None
     else:
